@@ -1,0 +1,32 @@
+"""The command line. Each public module here has a `commands` group, and imports its work only when it runs."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from skygram.engine.errors import InputError
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Write a mission grammar once; simulate, recognise and score the mission with it.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            app.add_typer(import_module(f"{__name__}.{module.name}").commands)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run one command. Bad input ends in a message on standard error and status 2."""
+    try:
+        build()(arguments, prog_name="skygram")
+    except InputError as error:
+        print(error, file=sys.stderr)
+        raise SystemExit(2) from None

@@ -1,0 +1,1 @@
+"""Rule tables, recordings, situation trees, and the generator and parser that share them."""

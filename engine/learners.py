@@ -1,0 +1,10 @@
+"""What a learning plugin provides."""
+
+from attrs import frozen
+
+__all__ = ["Learner"]
+
+
+@frozen
+class Learner:
+    name: str
