@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from attrs import frozen
+from attrs import Factory, field, frozen
 
 from skygram.engine.arrays import Bools, Floats, Ints
 
@@ -44,11 +44,13 @@ class Tracks:
     y: Floats
     z: Floats
     speed: Floats
-    """Over the ground."""
+    """Over the ground, in true metres a second."""
     heading: Floats
     """Of the ground track, clockwise from the plane's north. Unwrapped, and held while the mover stands."""
     observed: Bools
     """False where a sample only bridges a gap between reports."""
+    scale: Floats = field(default=Factory(lambda self: np.ones_like(self.x), takes_self=True))
+    """Metres in the plane for each true metre. Divide a distance by it."""
 
     @cached_property
     def owner(self) -> Ints:
@@ -71,3 +73,18 @@ class Tracks:
         first, last = self.offsets[mover], self.offsets[mover + 1] - 1
         ticks = np.rint((time - self.time[first]) / self.step).astype(np.int64)
         return np.asarray(np.clip(first + ticks, first, last))
+
+    def mover_of(self, track: str | None, time: float) -> int | None:
+        """The mover that a track belongs to at this time, or nearest to it. None if it belongs to none."""
+        pieces = self._pieces.get(track or "")
+        if not pieces:
+            return None
+        return min(pieces, key=lambda piece: max(piece[1] - time, time - piece[2]))[0]
+
+    @cached_property
+    def _pieces(self) -> dict[str, list[tuple[int, float, float]]]:
+        pieces: dict[str, list[tuple[int, float, float]]] = {}
+        for index, mover in enumerate(self.movers):
+            for track, begin, end in mover.pieces:
+                pieces.setdefault(track, []).append((index, begin, end))
+        return pieces
