@@ -1,0 +1,83 @@
+"""The `spec` learner: a posterior for each objective that was judged."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+import numpy as np
+from attrs import frozen
+
+from skygram.engine.api import Candidates, Example, InputError, Lesson, Prediction
+from skygram.plugins.learning._settings import saved, settings_of
+from skygram.plugins.learning.specification.clauses import truth_table
+from skygram.plugins.learning.specification.enumeration import enumerate_formulas, feasible
+from skygram.plugins.learning.specification.model import Evidence, Settings
+from skygram.plugins.learning.specification.orders import precedence
+from skygram.plugins.learning.specification.posterior import Posterior
+from skygram.plugins.learning.specification.sampling import sample_formulas
+
+MOST_THREATS = 60
+MOST_STEPS = 24
+
+
+class _Several(msgspec.Struct):
+    objectives: dict[str, dict[str, Any]]
+
+
+@frozen(eq=False)
+class Specification:
+    """A commander's standard: a posterior over formulas for each objective."""
+
+    objectives: Mapping[str, Posterior]
+
+    def predict(self, example: Example) -> Prediction:
+        return Prediction(success={name: float(p.success([example])[0]) for name, p in self.objectives.items()})
+
+    def to_json(self) -> dict[str, Any]:
+        """A lone objective's `formulas` stand at the top. Several are listed under `objectives`."""
+        documents = {name: posterior.to_json() for name, posterior in self.objectives.items()}
+        if len(documents) > 1:
+            return {"objectives": documents}
+        name, document = documents.popitem()
+        return {"objective": name, **document}
+
+
+def from_json(document: Mapping[str, Any]) -> Specification:
+    lone = "objective" in document
+    documents = {str(document["objective"]): document} if lone else saved(_Several, document).objectives
+    return Specification({name: Posterior.from_json(each) for name, each in documents.items()})
+
+
+def fit(lesson: Lesson, settings: Mapping[str, Any], rng: np.random.Generator) -> Specification:
+    chosen = settings_of(Settings, settings)
+    _check(lesson.candidates)
+    if not lesson.objectives:
+        raise InputError("no objective has a verdict, so there is nothing to learn")
+    return Specification({name: _infer(lesson, name, chosen, rng) for name in lesson.objectives})
+
+
+def _check(candidates: Candidates) -> None:
+    if not candidates.never and not candidates.eventually:
+        raise InputError("there are no candidates for 'never' or 'eventually'")
+    if len(candidates.never) > MOST_THREATS or len(candidates.eventually) > MOST_STEPS:
+        raise InputError(f"there may be {MOST_THREATS} candidates for 'never' and {MOST_STEPS} for 'eventually'")
+
+
+def _infer(lesson: Lesson, objective: str, settings: Settings, rng: np.random.Generator) -> Posterior:
+    candidates = lesson.candidates
+    judged = [example for example in lesson.examples if objective in example.verdicts]
+    acceptable = np.array([example.verdicts[objective] for example in judged], dtype=bool)
+    truth = truth_table(judged, candidates)
+    evidence = Evidence(truth, acceptable, len(candidates.never), len(candidates.eventually), settings)
+
+    if settings.method != "sample" and feasible(evidence):
+        formulas, error = enumerate_formulas(evidence), None
+    elif settings.method == "exact":
+        raise InputError("there are too many formulas to enumerate", hint="Drop candidates, or let it sample.")
+    else:
+        formulas, error = sample_formulas(evidence, rng)
+
+    ranking = np.argsort(-formulas.probability, kind="stable")
+    pairs = precedence(formulas.parents).reshape(len(ranking), -1)
+    included = np.column_stack([formulas.included, pairs])
+    return Posterior(candidates, included[ranking], formulas.probability[ranking], error)

@@ -1,0 +1,56 @@
+"""Symmetric proposals, made for a whole population of formulas at once."""
+
+import numpy as np
+
+from skygram.engine.api import Bools, Ints
+from skygram.plugins.learning.specification.orders import acyclic
+
+
+def flip(included: Bools, rng: np.random.Generator) -> Bools:
+    """Toggle one clause or two. Two let one explanation of a failure give way to another."""
+    count, width = included.shape
+    first, second = rng.integers(width, size=count), rng.integers(2 * width, size=count)
+    return included ^ ((first[:, None] == np.arange(width)) | (second[:, None] == np.arange(width)))
+
+
+def swap(parents: Ints, rng: np.random.Generator) -> Ints:
+    """Let two steps change places."""
+    count, n = parents.shape
+    rows = np.arange(count)
+    first, second = rng.integers(n, size=(2, count))
+    renamed = np.tile(np.arange(n + 1), (count, 1))
+    renamed[rows, first], renamed[rows, second] = second, first
+    return renamed[rows[:, None], parents[rows[:, None], renamed[:, :n]]]
+
+
+def graft(parents: Ints, rng: np.random.Generator) -> Ints:
+    """Move a step with all its descendants under another step, or make it a root."""
+    count, n = parents.shape
+    moved = parents.copy()
+    moved[np.arange(count), rng.integers(n, size=count)] = np.minimum(rng.integers(n + n // 2 + 1, size=count), n)
+    return np.where(acyclic(moved)[:, None], moved, parents)
+
+
+def splice(parents: Ints, rng: np.random.Generator) -> Ints:
+    """Take a step out of its line, and put it just above another, just below another, or alone.
+
+    No splice would put a branching step back, so those stay where they are.
+    """
+    count, n = parents.shape
+    rows = np.arange(count)
+    step, other = rng.integers(n, size=(2, count))
+    children = parents == step[:, None]
+    moved = np.where(children, parents[rows, step, None], parents)
+    alone = other == step
+    above = (rng.random(count) < 0.6) & ~alone
+    moved[rows, step] = np.where(above, moved[rows, other], np.where(alone, n, other))
+    moved[rows[above], other[above]] = step[above]
+    return np.where(children.sum(axis=1, keepdims=True) > 1, parents, moved)
+
+
+def rearrange(parents: Ints, turn: int, rng: np.random.Generator) -> Ints:
+    """Each kind of move in turn, and now and then two at once, to step over an improbable order."""
+    moves = ((splice,), (graft,), (splice,), (swap,), (splice,), (splice, splice))[turn % 6]
+    for move in moves:
+        parents = move(parents, rng)
+    return parents
