@@ -1,52 +1,104 @@
-"""From a track's raw reports to fragments: stretches with no long gap, no jump, and no stale or wild report."""
+"""Fragments: stretches of trusted reports with no long gap and no jump."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
-from skygram.engine.arrays import Floats
-from skygram.engine.cleaning.noise import horizontal_noise, vertical_noise
+from skygram.engine.arrays import Bools, Floats
+from skygram.engine.cleaning.noise import inliers, vertical_noise
 from skygram.engine.cleaning.scales import Scales
 from skygram.engine.cleaning.smoothing import Points, Spline, smooth
-from skygram.engine.plane import Plane
 from skygram.engine.recording import Track
+
+
+@frozen
+class Piece:
+    """The span of one track that went into a fragment."""
+
+    track: Track
+    begin: float
+    end: float
 
 
 @frozen(eq=False, slots=False)
 class Fragment:
-    track: Track
+    pieces: tuple[Piece, ...]
     time: Floats
     place: Points
+    seen: Bools
+    """False for a report that was made up while the mover was hidden in another's track."""
+    height_time: Floats
     height: Floats
+    """Heights keep their own times, since they go missing and stale apart from positions."""
     noise: float
     period: float
     scales: Scales
+
+    @property
+    def begin(self) -> float:
+        return float(self.time[0])
+
+    @property
+    def end(self) -> float:
+        return float(self.time[-1])
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return {key: value for piece in self.pieces for key, value in labels_of(piece.track).items()}
+
+    def may_be(self, other: "Fragment") -> bool:
+        """Whether no label tells the two apart."""
+        return all(other.labels.get(key, value) == value for key, value in self.labels.items())
 
     @cached_property
     def course(self) -> Spline:
         return smooth(self.time, self.place, self.noise, self.period, self.scales.smoothing_time)
 
+    @cached_property
+    def height_noise(self) -> float:
+        return max(vertical_noise(self.height_time, self.height), self.scales.least_noise)
+
     def heights(self, time: Floats) -> Floats:
-        known = np.isfinite(self.height)
-        if not known.any():
-            return np.zeros_like(time)
-        return np.interp(time, self.time[known], self.height[known])
+        """Smooth heights at these times, or NaN if there are none."""
+        return np.interp(time, *self._profile) if len(self.height) else np.full(len(time), np.nan)
+
+    @cached_property
+    def _profile(self) -> tuple[Floats, Floats]:
+        """Straight lines join the knots, because a spline would overshoot in a gap, even below the ground."""
+        good = inliers(self.height_time, self.height + 0j, self.height_noise)
+        time, height = self.height_time[good], self.height[good]
+        if self.height_noise <= self.scales.least_noise:
+            return time, height
+        spline = smooth(time, height + 0j, self.height_noise, self.period, self.scales.smoothing_time, axes=1)
+        return time, spline.state[:, 0].real
 
 
-def fragments_of(track: Track, plane: Plane, scales: Scales) -> Iterator[Fragment]:
-    keep = np.diff(np.floor(track.time / scales.clock_step + 0.25), prepend=-np.inf) > 0
-    keep[-1] = True
-    time, position = track.time[keep], track.position[keep]
-    x, y = plane.project(position[:, 0], position[:, 1])
-    place = x + 1j * y
-    fresh = np.diff(place, prepend=np.inf) != 0
-    time, place, height = time[fresh], place[fresh], position[fresh, 2]
-    if len(time) < 2:
-        return
-    noise = max(horizontal_noise(time, place), scales.least_noise)
-    period = float(np.median(np.diff(time)))
-    for part in np.split(np.arange(len(time)), np.flatnonzero(np.diff(time) > scales.longest_gap) + 1):
-        if len(part) > 1:
-            yield Fragment(track, time[part], place[part], height[part], noise, period, scales)
+def labels_of(track: Track) -> dict[str, str]:
+    labels = {**track.properties, "name": track.name, "side": track.side}
+    return {key: value for key, value in labels.items() if value}
+
+
+def joined(fragments: list[Fragment]) -> Fragment:
+    """One fragment from several, given in order of their beginnings. Where they overlap, the earlier prevails."""
+    if len(fragments) == 1:
+        return fragments[0]
+    time, height_time = (np.concatenate([getattr(f, name) for f in fragments]) for name in ("time", "height_time"))
+    least_interval = min(fragment.period for fragment in fragments) / 100
+    fresh, fresh_height = _rising(time, least_interval), _rising(height_time, least_interval)
+    weights = [fragment.seen.sum() for fragment in fragments]
+    return evolve(
+        fragments[0],
+        pieces=tuple(sorted((piece for f in fragments for piece in f.pieces), key=lambda piece: piece.begin)),
+        time=time[fresh],
+        place=np.concatenate([fragment.place for fragment in fragments])[fresh],
+        seen=np.concatenate([fragment.seen for fragment in fragments])[fresh],
+        height_time=height_time[fresh_height],
+        height=np.concatenate([fragment.height for fragment in fragments])[fresh_height],
+        noise=float(np.average([fragment.noise for fragment in fragments], weights=weights)),
+        period=float(np.average([fragment.period for fragment in fragments], weights=weights)),
+    )
+
+
+def _rising(time: Floats, least_interval: float) -> Bools:
+    return time > np.maximum.accumulate(np.append(-np.inf, time))[:-1] + least_interval

@@ -1,43 +1,132 @@
-"""A track's noise, estimated from the track itself."""
+"""A track's noise and its outliers, both judged from the track itself.
+
+The measure is *roughness*: the fourth divided difference of five reports, scaled so that it passes white noise
+unchanged. It is blind to any cubic, and so to steady motion, however irregular the times.
+"""
 
 import numpy as np
+from numba import njit
 
-from skygram.engine.arrays import Floats
+from skygram.engine.arrays import Bools, Floats, Ints
 from skygram.engine.cleaning.smoothing import Points
 
-_QUANTILE = 0.3
-"""Manoeuvres and outliers only add to the roughness, so it is read from the calmer part of a track."""
-_RAYLEIGH_QUANTILE = 0.8446
-_HALF_NORMAL_QUANTILE = 0.3853
+WINDOW = 5
 _MOST_WINDOWS = 2000
+_QUANTILE = 0.3
+"""Manoeuvres and outliers only add to the roughness, so noise is read from the calmer part of a track."""
+_RAYLEIGH, _HALF_NORMAL, _UNSTEADINESS = 0.8446, 0.3853, 0.9
+"""That quantile for unit noise: of the roughness in two axes and in one, and of `_unsteadiness`."""
+_SIGMAS = 5.0
+_CONTRAST = 4.0
+"""A report is an outlier if it is `_SIGMAS` off, and its neighbours are this many times smoother without it."""
+_LONGEST_BURST = 3
 
 
 def horizontal_noise(time: Floats, place: Points) -> float:
-    """The standard deviation of each coordinate, or 0 if there are too few reports to tell."""
-    return _calm_roughness(time, place) / _RAYLEIGH_QUANTILE
+    """The standard deviation of each coordinate, or NaN if there are too few reports to tell."""
+    if len(time) < WINDOW:
+        return np.nan
+    # Tight circles with a few reports a lap look rough, and yet each bend is the last one turned by the same angle.
+    # That test is the less efficient, so it prevails only where it finds far less.
+    steady = _calm(_unsteadiness(time, place)) / _UNSTEADINESS
+    return min(_calm(_roughnesses(time, place)) / _RAYLEIGH, 1.5 * steady)
 
 
 def vertical_noise(time: Floats, height: Floats) -> float:
     """The same for heights. They are often rounded, and then agree exactly in level flight."""
-    steps = np.abs(np.diff(height))
-    rounding = steps[steps > 0].min(initial=np.inf) if (steps == 0).any() else np.inf
-    rough = _calm_roughness(time, height) / _HALF_NORMAL_QUANTILE
-    return max(rough, float(rounding) / 12**0.5) if np.isfinite(rounding) else rough
-
-
-def _calm_roughness(time: Floats, values: Points | Floats) -> float:
-    order = min(4, len(time) - 1)
-    if order < 2:
+    if len(time) < WINDOW:
         return 0.0
-    starts = np.arange(0, len(time) - order, len(time) // _MOST_WINDOWS + 1)
-    sizes = np.abs(roughness(time, values, np.arange(order + 1)[:, None] + starts))
+    noise = _calm(_roughnesses(time, height + 0j)) / _HALF_NORMAL
+    steps = np.abs(np.diff(height))
+    changes = steps[steps > 0]
+    # A level that was left in a single step does not tell the size of the rounding.
+    is_rounded = WINDOW <= len(changes) < len(steps)
+    return max(noise, float(changes.min()) / 12**0.5) if is_rounded else noise
+
+
+def _calm(sizes: Floats) -> float:
     rank = int(_QUANTILE * len(sizes))
     return float(np.partition(sizes, rank)[rank])
 
 
-def roughness(time: Floats, values: Points | Floats, windows: np.ndarray) -> Points:
-    """The highest divided difference over each column of indices, scaled so that it passes noise unchanged."""
-    times = time[windows]
-    spans = times[:, None] - times + np.eye(len(windows))[:, :, None]
-    weights = 1 / spans.prod(axis=1)
-    return (weights * (values[windows] - values[windows[0]])).sum(axis=0) / np.sqrt((weights * weights).sum(axis=0))
+@njit(cache=True)
+def _roughnesses(time: Floats, points: Points) -> Floats:
+    stride = len(time) // _MOST_WINDOWS + 1
+    sizes = np.empty((len(time) - WINDOW) // stride + 1)
+    window = np.empty(WINDOW, np.int64)
+    for k in range(len(sizes)):
+        for j in range(WINDOW):
+            window[j] = k * stride + j
+        sizes[k] = _roughness(time, points, window)
+    return sizes
+
+
+@njit(cache=True, fastmath=True)
+def _roughness(time: Floats, points: Points, window: Ints) -> float:
+    total, gain = 0j, 0.0
+    for i in range(WINDOW):
+        product = 1.0
+        for j in range(WINDOW):
+            if i != j:
+                product *= time[window[i]] - time[window[j]]
+        weight = 1 / product
+        total += weight * (points[window[i]] - points[window[0]])
+        gain += weight * weight
+    return np.sqrt((total.real**2 + total.imag**2) / gain)
+
+
+def _unsteadiness(time: Floats, place: Points) -> Floats:
+    """How far each three bends in a row are from a geometric series, in metres. It is 0 on a circle, in any wind."""
+    rows = np.arange(WINDOW)[:, None] + np.arange(0, len(time) - WINDOW + 1, len(time) // _MOST_WINDOWS + 1)
+    times, places = time[rows], place[rows]
+    intervals = times[1:] - times[:-1]
+    velocity = (places[1:] - places[:-1]) / intervals
+    before, bend, after = (velocity[1:] - velocity[:-1]) * intervals.mean(axis=0)
+    size = np.sqrt(np.abs(before) ** 2 + 4 * np.abs(bend) ** 2 + np.abs(after) ** 2)
+    return np.abs(before * after - bend * bend) / np.maximum(size, 1e-9)
+
+
+@njit(cache=True)
+def inliers(time: Floats, points: Points, noise: float) -> Bools:
+    """False for each report, or short burst of reports, that stands apart from an otherwise smooth course."""
+    count = len(time)
+    good = np.ones(count, np.bool_)
+    around = np.empty(WINDOW + 1, np.int64)
+    window = np.empty(WINDOW, np.int64)
+    for first in range(count):
+        # At either end, a burst cannot be told from the start of a manoeuvre.
+        for width in range(1, (_LONGEST_BURST if 1 < first < count - _LONGEST_BURST - 1 else 1) + 1):
+            last = first + width - 1
+            if not good[first] or not _neighbours(good, first, last, around):
+                break
+            for j in range(1, WINDOW):
+                window[j] = around[j]
+            window[0] = first
+            apart = _roughness(time, points, window)
+            if apart > _SIGMAS * noise:
+                window[0] = last
+                apart = min(apart, _roughness(time, points, window))
+                rest = max(_roughness(time, points, around), _roughness(time, points, around[1:]))
+                if apart > max(_SIGMAS * noise, _CONTRAST * rest):
+                    good[first : last + 1] = False
+            elif width == 1:
+                break
+    return good
+
+
+@njit(cache=True)
+def _neighbours(good: Bools, first: int, last: int, around: Ints) -> bool:
+    """Fill `around` with the good reports nearest to a burst, in time order. False if there are too few."""
+    wanted = max(len(around) // 2, len(around) - (len(good) - 1 - last))
+    start, found = first, 0
+    while start > 0 and found < wanted:
+        start -= 1
+        found += good[start]
+    found = 0
+    for index in range(start, len(good)):
+        if good[index] and not first <= index <= last:
+            around[found] = index
+            found += 1
+            if found == len(around):
+                return True
+    return False
