@@ -66,11 +66,11 @@ class Fragment:
     @cached_property
     def _profile(self) -> tuple[Floats, Floats]:
         """Straight lines join the knots, because a spline would overshoot in a gap, even below the ground."""
-        good = inliers(self.height_time, self.height + 0j, self.height_noise)
+        good = inliers(self.height_time, self.height.astype(np.complex128), self.height_noise)
         time, height = self.height_time[good], self.height[good]
         if self.height_noise <= self.scales.least_noise:
             return time, height
-        spline = smooth(time, height + 0j, self.height_noise, self.period, self.scales.smoothing_time, axes=1)
+        spline = smooth(time, height.astype(np.complex128), self.height_noise, self.period, self.scales.smoothing_time, axes=1)
         return time, spline.state[:, 0].real
 
 

@@ -14,7 +14,7 @@ WINDOW = 5
 _MOST_WINDOWS = 2000
 _QUANTILE = 0.3
 """Manoeuvres and outliers only add to the roughness, so noise is read from the calmer part of a track."""
-_RAYLEIGH, _HALF_NORMAL, _UNSTEADINESS = 0.8446, 0.3853, 0.9
+_RAYLEIGH, _HALF_NORMAL, _UNSTEADINESS = 0.8446, 0.3853, 0.88
 """That quantile for unit noise: of the roughness in two axes and in one, and of `_unsteadiness`."""
 _SIGMAS = 5.0
 _CONTRAST = 4.0
@@ -36,12 +36,11 @@ def vertical_noise(time: Floats, height: Floats) -> float:
     """The same for heights. They are often rounded, and then agree exactly in level flight."""
     if len(time) < WINDOW:
         return 0.0
-    noise = _calm(_roughnesses(time, height + 0j)) / _HALF_NORMAL
+    noise = _calm(_roughnesses(time, height.astype(np.complex128))) / _HALF_NORMAL
     steps = np.abs(np.diff(height))
-    changes = steps[steps > 0]
-    # A level that was left in a single step does not tell the size of the rounding.
-    is_rounded = WINDOW <= len(changes) < len(steps)
-    return max(noise, float(changes.min()) / 12**0.5) if is_rounded else noise
+    level = steps == 0
+    stairs = steps[1:-1][level[:-2] & ~level[1:-1] & level[2:]]
+    return max(noise, float(stairs.min()) / 12**0.5) if len(stairs) > 2 else noise
 
 
 def _calm(sizes: Floats) -> float:
@@ -93,14 +92,17 @@ def inliers(time: Floats, points: Points, noise: float) -> Bools:
     good = np.ones(count, np.bool_)
     around = np.empty(WINDOW + 1, np.int64)
     window = np.empty(WINDOW, np.int64)
-    for first in range(count):
+    for turn in range(count):
+        # The last report is judged first, or its neighbour would take the blame for it.
+        first = (turn - 1) % count
         # At either end, a burst cannot be told from the start of a manoeuvre.
         for width in range(1, (_LONGEST_BURST if 1 < first < count - _LONGEST_BURST - 1 else 1) + 1):
             last = first + width - 1
             if not good[first] or not _neighbours(good, first, last, around):
                 break
+            skip = 0 if around[1] > first else 2 if around[-2] < first else 1
             for j in range(1, WINDOW):
-                window[j] = around[j]
+                window[j] = around[skip + j - 1]
             window[0] = first
             apart = _roughness(time, points, window)
             if apart > _SIGMAS * noise:

@@ -102,7 +102,9 @@ def _bridge(earlier: Fragment, host: Fragment, later: Fragment) -> Fragment:
     known = np.isfinite(height)
     place = host.course.at(time)[0] + np.interp(time, tips, offset)
     unseen = np.zeros(len(time), bool)
-    return evolve(earlier, pieces=(), time=time, place=place, seen=unseen, height_time=time[known], height=height[known])
+    return evolve(
+        earlier, pieces=(), time=time, place=place, seen=unseen, height_time=time[known], height=height[known]
+    )
 
 
 def _passing(fragments: list[Fragment], tip: int, reach: Floats) -> Iterator[tuple[int, int]]:

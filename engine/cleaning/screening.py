@@ -41,7 +41,9 @@ def screen(recording: Recording, plane: Plane, scales: Scales) -> list[Fragment]
     """The fragments of every aircraft's track."""
     end = max([recording.end, *(track.removed for track in recording.tracks if track.removed is not None)])
     aircraft = [track for track in recording.tracks if track.kind == "aircraft"]
-    all_fixes = [_fixes(track, plane, scales, end if getattr(recording, "persistent", False) else None) for track in aircraft]
+    all_fixes = [
+        _fixes(track, plane, scales, end if getattr(recording, "persistent", False) else None) for track in aircraft
+    ]
     known = [fixes.noise for fixes in all_fixes if len(fixes.time) >= _ENOUGH_REPORTS]
     usual_noise = float(np.median(known)) if known else np.nan
     fragments, duration = [], 0.0
@@ -144,7 +146,7 @@ def _fragments(fixes: _Fixes, plane: Plane, scales: Scales) -> Iterator[Fragment
             begin, end = float(time[first]), float(time[stop - 1])
             during = slice(height_time.searchsorted(begin), height_time.searchsorted(end, "right"))
             if during.start == during.stop:
-                during = slice(max(during.start - 1, 0), during.start)
+                during = slice(max(int(during.start) - 1, 0), during.start)
             yield Fragment(
                 pieces=(Piece(track, begin, end),),
                 time=time[first:stop],

@@ -7,7 +7,7 @@ anywhere that it could have come from", plus the log odds that a track of this r
 from collections.abc import Set
 
 import numpy as np
-from attrs import frozen
+from attrs import astuple, frozen
 
 from skygram.engine.arrays import Floats, Ints, ranges, wrap_angle
 from skygram.engine.cleaning.assignment import assign, chains
@@ -18,6 +18,8 @@ from skygram.engine.cleaning.smoothing import Points
 _EFFORTS = np.array([0.02, 0.2, 1.0, 4.0])[:, None]
 _EFFORT_SHARES = np.array([0.4, 0.2, 0.3, 0.1])[:, None]
 """In a gap, a mover holds its course, drifts, manoeuvres as usual or manoeuvres hard."""
+_ELBOW_ROOM = 3.0
+"""Newcomers are taken to appear once in each `stitch_gap`, within this many times the distance flown in it."""
 _SURE_GAIN = 5.0
 
 
@@ -52,13 +54,17 @@ class _Tips:
             height_noise=np.array([fragment.height_noise for fragment in fragments]),
         )
 
+    def select(self, which: Ints) -> "_Tips":
+        return _Tips(*(column[which] for column in astuple(self, recurse=False)))
+
 
 def stitch(fragments: list[Fragment], finished: Set[str], scales: Scales) -> list[Fragment]:
     """Join the fragments that continue one another. Nothing continues a track whose id is in `finished`."""
     earlier, later = _candidates(fragments, finished, scales)
     if not len(earlier):
         return fragments
-    gain = _gains(_Tips.of(fragments, -1), _Tips.of(fragments, 0), earlier, later, scales)
+    tips = _Tips.of(fragments, -1).select(earlier), _Tips.of(fragments, 0).select(later)
+    gain = np.log(np.maximum(_course_ratio(*tips, scales) * _height_ratio(*tips, scales), 1e-300))
     for index in np.flatnonzero(gain > -_SURE_GAIN):
         if not fragments[earlier[index]].may_be(fragments[later[index]]):
             gain[index] = -np.inf
@@ -83,30 +89,35 @@ def _candidates(fragments: list[Fragment], finished: Set[str], scales: Scales) -
     return earlier[near], later[near]
 
 
-def _gains(ends: _Tips, beginnings: _Tips, i: Ints, j: Ints, scales: Scales) -> Floats:
-    gap = beginnings.time[j] - ends.time[i]
-    before, after = ends.velocity[i], beginnings.velocity[j]
+def _course_ratio(ends: _Tips, beginnings: _Tips, scales: Scales) -> Floats:
+    """The likelihood ratio of each beginning's place and velocity, if the mover flew an arc from the end."""
+    gap = beginnings.time - ends.time
+    before, after = ends.velocity, beginnings.velocity
     speed = (np.abs(before) + np.abs(after)) / 2
-    # The mover is taken to have flown an arc. The turn rates on either side say which way round.
-    expected_turn = (ends.turn_rate[i] + beginnings.turn_rate[j]) / 2 * gap
+    # The turn rates on either side say which way round it went.
+    expected_turn = (ends.turn_rate + beginnings.turn_rate) / 2 * gap
     turn = expected_turn + wrap_angle(np.angle(after * before.conj()) - expected_turn)
     chord = speed * gap * np.sinc(turn / (2 * np.pi)) * np.exp(1j * (np.angle(before) + turn / 2))
-    offset = np.abs(beginnings.place[j] - ends.place[i] - chord)
 
-    noise = ends.noise[i] ** 2 + beginnings.noise[j] ** 2
-    speed_noise = ends.speed_noise[i] ** 2 + beginnings.speed_noise[j] ** 2
+    noise = ends.noise**2 + beginnings.noise**2
+    speed_noise = ends.speed_noise**2 + beginnings.speed_noise**2
     swerve = _EFFORTS * scales.usual_acceleration * gap
-    fit = _density(offset, noise + (speed_noise / 4 + swerve**2 / 64) * gap**2, axes=2)
-    fit *= _density(np.abs(after - before), speed_noise + swerve**2, axes=2)
+    # A turn may come early or late in the gap. A change of speed takes much more effort than one of course.
+    wander = np.minimum(swerve, speed) ** 2 / 64 + (speed * np.minimum(np.abs(turn), np.pi)) ** 2 / 36
+    fit = _density(np.abs(beginnings.place - ends.place - chord), noise + (speed_noise / 4 + wander) * gap**2, axes=2)
+    fit *= _density(speed * turn, speed_noise + swerve**2, axes=1)
+    fit *= _density(np.abs(after) - np.abs(before), speed_noise + swerve**2 / 25, axes=1)
     spread = speed + scales.stopping_speed
-    newcomer = 1 / (np.pi * (spread * scales.stitch_gap) ** 2) / (np.pi * spread**2)
-    horizontal = (_EFFORT_SHARES * fit).sum(axis=0) / newcomer
+    newcomer = 1 / (np.pi * (_ELBOW_ROOM * spread * scales.stitch_gap) ** 2) / (np.pi * spread**2)
+    return (_EFFORT_SHARES * fit).sum(axis=0) / newcomer
 
-    climb = _EFFORTS * scales.usual_climb * gap
-    height_noise = ends.height_noise[i] ** 2 + beginnings.height_noise[j] ** 2
-    fit = _density(beginnings.height[j] - ends.height[i], height_noise + climb**2, axes=1)
-    vertical = (_EFFORT_SHARES * fit).sum(axis=0) * 8 * scales.usual_climb * scales.stitch_gap
-    return np.log(np.maximum(horizontal * np.nan_to_num(vertical, nan=1.0), 1e-300))
+
+def _height_ratio(ends: _Tips, beginnings: _Tips, scales: Scales) -> Floats:
+    """The same for its height: 1 where either has none."""
+    climb = _EFFORTS * scales.usual_climb * (beginnings.time - ends.time)
+    fit = _density(beginnings.height - ends.height, ends.height_noise**2 + beginnings.height_noise**2 + climb**2, axes=1)
+    newcomer = 1 / (2 * _ELBOW_ROOM * scales.usual_climb * scales.stitch_gap)
+    return np.nan_to_num((_EFFORT_SHARES * fit).sum(axis=0) / newcomer, nan=1.0)
 
 
 def _density(distance: Floats, variance: Floats, axes: int) -> Floats:

@@ -119,7 +119,9 @@ def _tracks(
             continue
         yield time[rows], points[rows]
         established = rows[_LEAST_PLOTS + 1 :]
-        for first, stop in zip(*runs(spells(time[established], settings.ghost_share, settings.ghost, rng)), strict=True):
+        for first, stop in zip(
+            *runs(spells(time[established], settings.ghost_share, settings.ghost, rng)), strict=True
+        ):
             if stop - first >= _LEAST_PLOTS:
                 ghost = established[first:stop]
                 yield time[ghost], points[ghost] + errors(1, settings.noise / 2, 0, rng)

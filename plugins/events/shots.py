@@ -1,0 +1,168 @@
+"""One weapon's flight: who fired it, what it was meant for, and what it ended near."""
+
+from functools import cached_property
+
+import numpy as np
+from attrs import frozen
+
+from skygram.engine.api import Floats, Ints, Track, number
+from skygram.plugins.events.bodies import Bodies
+
+_GUIDANCE_SAMPLES = np.linspace(0.25, 1, 12) ** 2
+"""The shares of its flight at which a weapon's aim is judged. Most are early, before it is spent or decoyed."""
+
+
+@frozen
+class Strike:
+    """A weapon's end near a body."""
+
+    shot: "Shot"
+    body: int
+    distance: float
+
+
+@frozen(eq=False, slots=False)
+class Shot:
+    weapon: Track
+    bodies: Bodies
+    recording_end: float
+
+    @property
+    def begin(self) -> float:
+        return float(self.weapon.time[0])
+
+    @property
+    def end(self) -> float:
+        return float(self.weapon.time[-1] if self.weapon.removed is None else self.weapon.removed)
+
+    @property
+    def has_ended(self) -> bool:
+        """False for a weapon that is still in flight when the recording stops."""
+        return self.weapon.removed is not None or self.end < self.recording_end
+
+    @property
+    def speed(self) -> float:
+        """At its end."""
+        return float(np.linalg.norm(self._velocity(-1)))
+
+    @property
+    def is_falling(self) -> bool:
+        return bool(self._velocity(-1)[2] < 0)
+
+    @cached_property
+    def shooter(self) -> int | None:
+        """The recorded parent, or else the body that the weapon's path leads back to."""
+        parent = self.bodies.find(self.weapon.properties.get("Parent"), self.begin)
+        if parent is not None:
+            return parent
+        near = self.bodies.present(self.begin, self.begin)
+        near = near[self.bodies.gone[near] >= self.begin - self._number("event_tolerance")]
+        if self.weapon.side and (self.bodies.sides == self.weapon.side).any():
+            near = near[np.isin(self.bodies.sides[near], (self.weapon.side, ""))]
+        distance = self._passes(near, self.begin - self._interval(0), self.begin)
+        if not len(near) or distance.min() > self._number("launch_distance"):
+            return None
+        return int(near[distance.argmin()])
+
+    @cached_property
+    def strikes(self) -> list[Strike]:
+        """The bodies that it may have hit, nearest first. One that vanishes with it may be farther off."""
+        if not self.has_ended:
+            return []
+        near = self._others(self.end, self.end)
+        last = float(self.weapon.time[-1])
+        until = last + self._interval(-1) if self.weapon.removed is None else min(self.end, last + self._interval(-1))
+        distance = self._passes(near, last - self._interval(-1), until)
+        vanishes = np.abs(self.bodies.gone[near] - self.end) <= self._number("event_tolerance")
+        reach = np.where(vanishes, self._number("kill_distance"), self._number("hit_distance"))
+        struck = np.flatnonzero(distance <= reach + 2 * self.bodies.noise[near])
+        return [Strike(self, int(near[i]), float(distance[i])) for i in struck[distance[struck].argsort(kind="stable")]]
+
+    @cached_property
+    def target(self) -> int | None:
+        """What it hit, or else what it flew at."""
+        if self.strikes:
+            return self.strikes[0].body
+        foes = self._foes()
+        if not len(foes) or len(self.weapon.time) < 2:
+            return None
+        if self.has_tag("Bomb") and self.has_ended:
+            distance = self._passes(foes, self.end, self.end)
+            return int(foes[distance.argmin()]) if distance.min() <= self._number("aim_distance") else None
+        error, shortfall = self._aim(foes)
+        best = int(np.argmin(error + shortfall))
+        return int(foes[best]) if error[best] <= self._number("aim_cone") else None
+
+    def has_tag(self, *tags: str) -> bool:
+        return not set(self.weapon.properties.get("Type", "").split("+")).isdisjoint(tags)
+
+    def _foes(self) -> Ints:
+        bodies = self.bodies
+        near = self._others(self.begin, self.end)
+        side = self.weapon.side if self.shooter is None else bodies.sides[self.shooter]
+        if side:
+            near = near[bodies.sides[near] != side]
+        if self.has_tag("Bomb"):
+            return near[bodies.on_ground[near]]
+        if self.shooter is not None and "AntiAircraft" in bodies.tracks[self.shooter].properties.get("Type", ""):
+            return near[~bodies.on_ground[near]]
+        return near
+
+    def _aim(self, foes: Ints) -> tuple[Floats, Floats]:
+        """For each foe, the mean angle by which the weapon was off it, and the share of the range left unclosed."""
+        time = self.begin + (self.weapon.time[-1] - self.begin) * _GUIDANCE_SAMPLES
+        instant = self._interval(0)
+        here, there = self._at(time), self.bodies.at(foes, time)
+        sight = there - here
+        flight = here - self._at(time - instant)
+        closing = flight - (there - self.bodies.at(foes, time - instant))
+        # A weapon either points at its target or leads it.
+        error = np.minimum(_angle(flight, sight), _angle(closing, sight))
+        exists = self.bodies.exist(foes, time)
+        distance = np.where(exists, np.linalg.norm(sight, axis=-1), np.inf)
+        approaching = exists & (np.arange(len(time)) < np.maximum(distance.argmin(axis=1), 3)[:, None])
+        count = approaching.sum(axis=1)
+        mean_error = np.where(count > 0, (error * approaching).sum(axis=1) / np.maximum(count, 1), np.pi)
+        return mean_error, np.minimum(distance.min(axis=1) / np.maximum(np.linalg.norm(sight[:, 0], axis=-1), 1), 1)
+
+    def _others(self, begin: float, end: float) -> Ints:
+        near = self.bodies.present(begin, end)
+        return near[near != self.shooter]
+
+    def _passes(self, bodies: Ints, begin: float, end: float) -> Floats:
+        """How near the weapon comes to each body in a span so short that both go straight."""
+        if not len(bodies):
+            return np.empty(0)
+        time = np.array([begin, end])
+        first, last = np.moveaxis(self.bodies.at(bodies, time) - self._at(time), 1, 0)
+        stride = last - first
+        share = np.clip(-(first * stride).sum(axis=1) / np.maximum((stride * stride).sum(axis=1), 1e-9), 0, 1)
+        return np.linalg.norm(first + share[:, None] * stride, axis=1)
+
+    def _at(self, time: Floats) -> Floats:
+        own = self.weapon.time
+        points = np.column_stack([np.interp(time, own, column) for column in self._points.T])
+        before, after = np.minimum(time - own[0], 0), np.maximum(time - own[-1], 0)
+        return points + np.outer(before, self._velocity(0)) + np.outer(after, self._velocity(-1))
+
+    def _velocity(self, tip: int) -> Floats:
+        if len(self.weapon.time) < 2:
+            return np.zeros(3)
+        first = 0 if tip == 0 else -2
+        return (self._points[first + 1] - self._points[first]) / (self.weapon.time[first + 1] - self.weapon.time[first])
+
+    def _interval(self, tip: int) -> float:
+        """How long it may have flown unreported, before its first report or after its last."""
+        time = self.weapon.time[:3] if tip == 0 else self.weapon.time[-3:]
+        return min(float(np.diff(time).max(initial=0)), self._number("event_tolerance"))
+
+    @cached_property
+    def _points(self) -> Floats:
+        return self.bodies.scene.reports(self.weapon)
+
+    def _number(self, name: str) -> float:
+        return number(self.bodies.scene.parameters, name)
+
+
+def _angle(one: Floats, other: Floats) -> Floats:
+    return np.arctan2(np.linalg.norm(np.cross(one, other), axis=-1), (one * other).sum(axis=-1))
