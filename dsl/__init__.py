@@ -1,1 +1,30 @@
-"""The `.sky` language."""
+"""The .sky language, and its compiler to rule tables. docs/language.md is the reference."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from skygram.dsl.compiler import Compilation, compile_sources
+from skygram.dsl.diagnostics import GrammarError
+from skygram.dsl.parameters import Setting
+from skygram.dsl.reading import Source
+from skygram.dsl.sources import library, load_sources
+from skygram.engine.registry import Registry
+from skygram.engine.tables import RuleTables
+
+__all__ = [
+    "Compilation",
+    "GrammarError",
+    "Setting",
+    "Source",
+    "compile_sources",
+    "compile_text",
+    "library",
+    "load_sources",
+]
+
+
+def compile_text(
+    text: str, registry: Registry, settings: Mapping[str, Setting] | None = None, *, folder: Path | None = None
+) -> RuleTables:
+    """Compile a grammar that is not in a file. Its imports are looked for in `folder`, then in the library."""
+    return compile_sources(load_sources([Source("<text>", text, folder)], registry), registry, settings).tables

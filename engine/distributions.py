@@ -45,6 +45,9 @@ class Normal(Distribution):
 class Exactly(Normal):
     """A value that is flown as written, and recognised to within `deviation`."""
 
+    deviation: float = 0.0
+    """In a factor, the compiler replaces 0 with the feature's tolerance."""
+
     def draw(self, rng: np.random.Generator) -> float:
         return self.mean
 

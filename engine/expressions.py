@@ -14,9 +14,9 @@ __all__ = ["Call", "Constant", "Expression", "Name"]
 
 @frozen
 class Constant:
-    """A number in SI units, a truth value, a text, a distribution or a list of these."""
+    """A number in SI units, a truth value, a text, a distribution, a list, or None for an argument left out."""
 
-    value: "float | bool | str | Distribution | tuple[Any, ...]"
+    value: "float | bool | str | Distribution | tuple[Any, ...] | None"
 
 
 @frozen
@@ -82,3 +82,14 @@ def calls(expression: Expression) -> Iterator[Call]:
             yield expression
         for argument in expression.arguments:
             yield from calls(argument)
+
+
+def names(expression: Expression) -> Iterator[Name]:
+    """Every name in the expression, those in lists too."""
+    if isinstance(expression, Name):
+        yield expression
+    elif isinstance(expression, Call):
+        for argument in expression.arguments:
+            yield from names(argument)
+    elif isinstance(expression.value, tuple):
+        yield from (item for item in expression.value if isinstance(item, Name))

@@ -51,3 +51,5 @@ class Function:
     parameters: tuple[Parameter, ...] = ()
     throughout: bool = False
     """For a feature: any part of a stage measures much as the whole does, so it counts in one cut short."""
+    contextual: bool = False
+    """For a feature: it reads other movers or events, so the generator can judge it only on a finished mission."""

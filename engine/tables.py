@@ -36,6 +36,7 @@ class Team:
     role: str = ""
     """The plan's role that selects its members. The team's own name unless the grammar says otherwise."""
     chance: float = 1.0
+    """That it takes part. A team that the parameters leave out has chance 0, and stands in no rule."""
     attributes: Mapping[str, Expression] = field(factory=dict, hash=False)
     """The rest of its block, such as where and when it starts."""
 
@@ -127,6 +128,8 @@ class Mission:
     teams: tuple[Team, ...] = ()
     windows: Mapping[str, Expression | None] = field(factory=dict, hash=False)
     clauses: tuple[Clause, ...] = ()
+    weight: float = 1.0
+    """How likely it is beforehand, among missions that compete."""
 
 
 @frozen(eq=False, slots=False)
@@ -150,7 +153,9 @@ class RuleTables:
     clauses: tuple[Clause, ...]
     """The clauses that belong to no mission."""
     digest: str
-    """A hash of all the above."""
+    """A hash of everything else here but locations and source text."""
+    tactics: Mapping[str, int] = field(factory=dict)
+    """The stage of each tactic that can be flown with its default arguments."""
 
     @cached_property
     def rules_of(self) -> tuple[tuple[Rule, ...], ...]:

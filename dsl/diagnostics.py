@@ -1,0 +1,79 @@
+"""Collecting everything that is wrong with a grammar, so that one run reports it all."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+from skygram.dsl import limits
+from skygram.engine.errors import InputError, Location
+
+_MOST_SHOWN = 30
+
+
+def suggest(name: str, known: Iterable[str], otherwise: str | None = None) -> str | None:
+    """Offer the nearest known name, where there are too many to list."""
+    close = get_close_matches(name, sorted(known), n=1, cutoff=0.7)
+    return f"Did you mean '{close[0]}'?" if close else otherwise
+
+
+class GrammarError(InputError):
+    """One or more errors in a grammar. Its own message and location are those of the first."""
+
+    def __init__(self, errors: Sequence[InputError]) -> None:
+        super().__init__(errors[0].message, errors[0].location, errors[0].hint)
+        self.errors = tuple(errors)
+        self.args = (self.errors,)
+
+    def __str__(self) -> str:
+        lines = [str(error) for error in self.errors[:_MOST_SHOWN]]
+        if len(self.errors) > _MOST_SHOWN:
+            lines.append(f"... and {len(self.errors) - _MOST_SHOWN} more")
+        return "\n".join(lines)
+
+
+class Diagnostics:
+    def __init__(self) -> None:
+        self._errors: dict[object, InputError] = {}
+        self._warnings: dict[object, InputError] = {}
+
+    @property
+    def warnings(self) -> tuple[InputError, ...]:
+        return tuple(_in_order(self._warnings.values()))
+
+    def report(self, error: InputError) -> None:
+        self._errors.setdefault((error.location, error.message), error)
+
+    def error(self, message: str, location: Location | None, hint: str | None = None) -> None:
+        self.report(InputError(message, location, hint))
+
+    def warn(self, message: str, location: Location | None, hint: str | None = None) -> None:
+        self._warnings.setdefault((location, message), InputError(f"warning: {message}", location, hint))
+
+    @contextmanager
+    def recovering(self, location: Location | None = None) -> Iterator[None]:
+        """Record the block's error and carry on after it. An error with no place of its own is put at `location`."""
+        try:
+            yield
+        except GrammarError:
+            raise
+        except InputError as error:
+            self.error(error.message, error.location or location, error.hint)
+        except RecursionError:
+            self.error(f"this nests more than {limits.NESTING} levels deep", location)
+
+    def stop(self, message: str, location: Location | None, hint: str | None = None) -> GrammarError:
+        """An error to raise when it is useless to go on, as past a limit of size."""
+        self.error(message, location, hint)
+        return GrammarError(_in_order(self._errors.values()))
+
+    def raise_errors(self) -> None:
+        if self._errors:
+            raise GrammarError(_in_order(self._errors.values()))
+
+
+def _in_order(errors: Iterable[InputError]) -> list[InputError]:
+    def place(error: InputError) -> tuple[str, int, int]:
+        location = error.location or Location("")
+        return location.file, location.line, location.column
+
+    return sorted(errors, key=place)

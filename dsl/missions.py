@@ -1,0 +1,146 @@
+"""Missions: their places, windows, teams and clauses."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+
+from skygram.dsl import syntax
+from skygram.dsl.categories import Categories
+from skygram.dsl.clauses import Clauses
+from skygram.dsl.lexicon import Draft, DraftRule, spell
+from skygram.dsl.resolver import Context, Resolver
+from skygram.dsl.sources import Declared
+from skygram.dsl.sugar import Piece
+from skygram.dsl.tactics import Tactics, purpose_of, weight_of
+from skygram.dsl.teams import Flight, categories_flown, combine, read_team, role_of, token
+from skygram.engine.errors import InputError
+from skygram.engine.script import Part, Step, Then
+from skygram.engine.tables import PLAIN, Mission, Place, Symbol
+from skygram.engine.units import LENGTH
+
+
+@frozen(eq=False)
+class DraftMission:
+    mission: Mission
+    """Complete but for the number of its symbol."""
+    draft: Draft
+    tokens: Sequence[Sequence[Draft]]
+    """The symbols of each team that flies."""
+    names: dict[str, list[str]]
+    """Its places, roles and windows."""
+
+
+class MissionReader:
+    def __init__(
+        self,
+        declaration: Declared[syntax.Mission],
+        tactics: Tactics,
+        categories: Categories,
+        resolver: Resolver,
+        absent_cost: float,
+    ) -> None:
+        self._node, self._tactics, self._categories, self._resolver = declaration.node, tactics, categories, resolver
+        self._absent_cost = absent_cost
+        self._emitter = tactics.emitter(declaration.node.name, declaration.location)
+        self._sugar = evolve(self._emitter.sugar, layer="set")
+        self._names = _names(declaration, resolver)
+        self._context = Context(declaration.source, mission=self._names)
+        self._tokens: list[list[Draft]] = []
+
+    def read(
+        self, reviews: Sequence[Declared[syntax.Clause]], shared: Sequence[Declared[syntax.Clause]]
+    ) -> DraftMission:
+        node, context, resolver = self._node, self._context, self._resolver
+        clauses = Clauses(reviews, shared, self._names, resolver).compile()
+        places = self._read_each(syntax.Place, self._place)
+        windows = dict(self._read_each(syntax.Window, self._window))
+        teams = self._read_each(syntax.Team, lambda team: read_team(team, context, resolver, self._absent_cost))
+        flights = [flight for flight in teams if flight.node.body and flight.team.chance]
+        goals = [self._categories.resolve(category, context.source, "set") for category in node.categories]
+        category = spell(goals[0]) if goals else node.name
+        symbol = Symbol(category, "mission", node.name, location=self._sugar.location, **purpose_of(node, context))
+        draft = self._sugar.lexicon.add(self._emitter.annotated(symbol, self._extras(flights)), "set")
+        if len(teams) == len(node.each(syntax.Team)):
+            draft.rules.append(DraftRule((self._bring_together(goals, flights),)))
+        weight = weight_of(node, context, resolver)
+        mission = Mission(node.name, 0, tuple(places), tuple(f.team for f in teams), windows, clauses, weight)
+        return DraftMission(mission, draft, self._tokens, self._names)
+
+    def _read_each(self, kind: type[syntax.Named], read: Any) -> list[Any]:
+        results = []
+        for item in self._node.each(kind):
+            with self._resolver.diagnostics.recovering(self._context.locate(item)):
+                results.append(read(item))
+        return results
+
+    def _place(self, node: syntax.Place) -> Place:
+        resolver, context = self._resolver, self._context
+        position = resolver.typed(node.position, context.calling("position"), "place") if node.position else None
+        finder = resolver.call(node.finder, context, "finder") if node.finder else None
+        radius = resolver.number(node.radius, context, LENGTH) if node.radius else 0.0
+        return Place(node.name, position.expression if position else None, finder, radius)
+
+    def _window(self, node: syntax.Window) -> tuple[str, Any]:
+        return node.name, node.value and self._resolver.known_value(
+            node.value, self._context.calling("position")
+        ).expression
+
+    def _extras(self, flights: Sequence[Flight]) -> Part:
+        """The mission's own factors and actions. A factor on a team that is left out goes with it."""
+        if handlers := self._node.each(syntax.Handler):
+            hint = "Put it in a tactic, or in a block after the step that it interrupts."
+            raise InputError("a mission as a whole cannot be interrupted", self._context.locate(handlers[0]), hint)
+        outline = Then(*(Part(Step(PLAIN), label=flight.team.name) for flight in flights))
+        teams = [team.name for team in self._node.each(syntax.Team) if team.body]
+        return self._tactics.lowering.part(outline, self._node.items, self._context, teams)
+
+    def _bring_together(self, goals: Sequence[Any], flights: Sequence[Flight]) -> Draft:
+        if not flights:
+            raise InputError(f"no team of '{self._node.name}' flies", hint="Write 'team NAME : 2 TYPE flies TACTIC'.")
+        combined, chained = [], []
+        for flight in flights:
+            if entries := self._entries(flight) if goals else []:
+                combined.append((flight, entries))
+                self._tokens.append([draft for _, draft, _ in entries])
+            else:
+                self._tokens.append([self._token(flight)])
+                chained.append(Piece(self._tokens[-1][0], flight.present, flight.absent))
+        core = [combine(goals, combined, self._categories, self._sugar)] if goals else []
+        draft = self._sugar.chain([*core, *chained]).draft
+        assert draft is not None, "some team flies"
+        return draft
+
+    def _entries(self, flight: Flight) -> list[Any]:
+        """A token for each category that a team may fly."""
+        assert flight.node.body is not None
+        entries, categories, source = [], self._categories, self._context.source
+        for node, weight in categories_flown(flight.node.body, categories, self._context, self._resolver):
+            category = categories.resolve(node, source, "set")
+            flown = categories.draft(categories.resolve(node, source, "sequence"))
+            entries.append((category, token(flight, spell(category), flown, self._sugar, self._context), weight))
+        return entries
+
+    def _token(self, flight: Flight) -> Draft:
+        assert flight.node.body is not None
+        name, location = flight.team.name, self._context.locate(flight.node)
+        flown = self._sugar.lexicon.terminal(PLAIN)
+        with self._resolver.diagnostics.recovering(location):
+            script = self._tactics.lowering.script(flight.node.body, self._context)
+            flown = self._tactics.emitter(name, location).whole(script, f"the team '{name}'")
+        return token(flight, name, flown, self._sugar, self._context)
+
+
+def _names(declaration: Declared[syntax.Mission], resolver: Resolver) -> dict[str, list[str]]:
+    node, context = declaration.node, Context(declaration.source)
+    names: dict[str, list[str]] = {}
+    for sort, kind in (("place", syntax.Place), ("window", syntax.Window), ("role", syntax.Team)):
+        names[sort] = []
+        for item in node.each(kind):
+            if item.name in names[sort]:
+                resolver.diagnostics.error(f"'{item.name}' is declared twice in '{node.name}'", context.locate(item))
+            names[sort].append(item.name)
+    for team in node.each(syntax.Team):
+        with resolver.diagnostics.recovering():
+            names["role"].append(role_of(team, context, resolver))
+    return names

@@ -1,0 +1,388 @@
+"""Resolving an expression's names, and checking its sorts."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import Protocol, TypeVar, cast
+
+from attrs import evolve, field, frozen
+
+from skygram.dsl import limits, syntax
+from skygram.dsl.diagnostics import Diagnostics, suggest
+from skygram.dsl.operators import BUILT_IN, finite, operate
+from skygram.dsl.reading import Source
+from skygram.dsl.values import NAMED_SORTS, Value, ValueSort, bounds_of, check_sort, listed, map_items, number_of
+from skygram.engine.errors import InputError, Location, did_you_mean
+from skygram.engine.expressions import Call, Constant, Expression, Name
+from skygram.engine.functions import REQUIRED, Function, Scope
+from skygram.engine.registry import Registry
+from skygram.engine.units import NUMBER, TIME, UNITS
+
+T = TypeVar("T")
+
+_WHERE_CALLED: Mapping[Scope, str] = {
+    "feature": "in a 'where' clause",
+    "link": "in a group's 'link'",
+    "finder": "after 'found by'",
+    "position": "in a place, a window or a team's block",
+    "action": "after 'do' or 'finally'",
+    "trigger": "after 'on'",
+    "signal": "in a proposition, an objective or another clause",
+}
+_DRAWING_SCOPES = ("position", "action", "trigger")
+
+
+class Definitions(Protocol):
+    """Names that stand for expressions: the parameters, or the propositions."""
+
+    def __contains__(self, name: str) -> bool: ...
+    def __iter__(self) -> Iterator[str]: ...
+    def use(self, reference: syntax.Reference, context: "Context") -> Value: ...
+
+
+@frozen(eq=False)
+class Context:
+    """What the names in an expression can mean."""
+
+    source: Source
+    scope: Scope | None = None
+    """Whose functions may be called. With none, the expression is constant."""
+    arguments: Mapping[str, Value] = field(factory=dict)
+    mission: Mapping[str, Sequence[str]] | None = None
+    """Inside a mission, its places, roles and windows. Elsewhere any name is taken on trust."""
+    propositions: Definitions | None = None
+
+    def calling(self, scope: Scope | None) -> "Context":
+        return Context(self.source, scope, self.arguments, self.mission, self.propositions)
+
+    def locate(self, node: syntax.Node) -> Location:
+        return self.source.locate(node.at)
+
+    def quote(self, node: syntax.Expression) -> str:
+        return self.source.quote(node.at, node.end)
+
+
+class Resolver:
+    parameters: Definitions
+
+    def __init__(self, registry: Registry, diagnostics: Diagnostics, known: Mapping[str, Sequence[str]]) -> None:
+        self.registry, self.diagnostics = registry, diagnostics
+        self.known = known
+        """The names of the grammar's types and tactics."""
+        self.trusted: dict[Name, Location | None] = {}
+        """Where each place, role or window that was taken on trust is first named."""
+        self._depth = self._terms = 0
+
+    @contextmanager
+    def nested(self, location: Location | None) -> Iterator[None]:
+        """Count one more term against the limits, and place any error inside it that has no place."""
+        self._depth += 1
+        self._terms += 1
+        try:
+            if self._terms > limits.TERMS:
+                raise self.diagnostics.stop(f"the grammar expands to more than {limits.TERMS:,} terms", location)
+            if self._depth > limits.NESTING:
+                raise InputError(f"this nests more than {limits.NESTING} levels deep")
+            yield
+        except InputError as error:
+            error.location = error.location or location
+            raise
+        finally:
+            self._depth -= 1
+
+    def value(self, node: syntax.Expression, context: Context, wanted: ValueSort = "any") -> Value:
+        """The expression's value, which may still be a bare word. `wanted` only settles what a name means."""
+        location, text = context.locate(node), context.quote(node)
+        with self.nested(location):
+            match node:
+                case syntax.Literal(value=literal, sort=sort):
+                    constant = finite(literal) if isinstance(literal, float) else literal
+                    return Value(Constant(constant), sort, text=text, location=location)
+                case syntax.Reference(name=name) if node.bare and name in context.arguments:
+                    return context.arguments[name]
+                case syntax.Reference():
+                    value = self._reference(node, context, wanted)
+                case syntax.Operation(operator="[]"):
+                    value = listed(tuple(self.value(item, context, wanted) for item in node.operands))
+                case syntax.Operation():
+                    value = self._operation(node, context)
+                case _:
+                    value = self._temporal(cast(syntax.Temporal, node), context)
+        return Value(value.expression, value.sort, value.draw, value.items, text, location)
+
+    def typed(self, node: syntax.Expression, context: Context, sort: ValueSort) -> Value:
+        return self.conform(self.value(node, context, sort), sort, context)
+
+    def known_value(self, node: syntax.Expression, context: Context) -> Value:
+        """A value of any sort, but not a bare word."""
+        value = self.value(node, context)
+        if value.sort == "word":
+            raise self.unknown(value.constant, value.location, context)
+        return value
+
+    def attribute(self, node: syntax.Expression, context: Context) -> Expression:
+        """The value of a free attribute, where a bare word that names nothing is a text."""
+        written = self.value(node, context)
+        value = self.conform(written, "any", context)
+        if written.sort == "word" and value.sort == "text":
+            names = [name for names in (context.mission or {}).values() for name in names]
+            names += [*self.parameters, *(context.propositions or ())]
+            if close := get_close_matches(value.constant, names, n=1, cutoff=0.8):
+                hint = f"Did you mean '{close[0]}'? If not, put it in quotes."
+                self.diagnostics.warn(f"'{value.constant}' names nothing, and is taken as a text", value.location, hint)
+        return value.expression
+
+    def number(self, node: syntax.Expression, context: Context, sort: ValueSort = NUMBER) -> float:
+        """A fixed quantity that is not negative."""
+        value = self.typed(node, context.calling(None), sort)
+        if number_of(value) < 0:
+            raise value.refuse(f"'{value.text}' cannot be negative")
+        return number_of(value)
+
+    def chance(self, node: syntax.Expression, context: Context) -> float:
+        value = self.known_value(node, context.calling(None))
+        if isinstance(value.constant, bool):
+            return float(value.constant)
+        check_sort(value, NUMBER)
+        if not 0 <= number_of(value) <= 1:
+            raise value.refuse(f"a chance lies between 0 and 100 %, but '{value.text}' is {value.constant:g}")
+        return number_of(value)
+
+    def truth(self, node: syntax.Expression, context: Context) -> bool:
+        value = self.typed(node, context.calling(None), "truth")
+        if not isinstance(value.constant, bool):
+            raise value.refuse(f"'{value.text}' must be true or false once the parameters are set")
+        return value.constant
+
+    def conform(self, value: Value, sort: ValueSort, context: Context) -> Value:
+        """Check a value's sort. A bare word or a text becomes the name of the sort that is wanted."""
+        if value.sort == "list" and (sort in NAMED_SORTS or sort in ("text", "any")):
+            return map_items(value, lambda item: self.conform(item, sort, context))
+        if sort in NAMED_SORTS and value.sort in ("word", "text") and value.constant is not None:
+            return self._name(value, str(sort), context)
+        if sort == "text" and isinstance(value.expression, Name) and value.expression.sort != "proposition":
+            return evolve(value, expression=Constant(value.expression.name), sort="text")
+        if value.sort != "word":
+            check_sort(value, sort)
+            return value
+        if sort == "any":
+            for kind, names in {**(context.mission or {}), **self.known}.items():
+                if value.constant in names:
+                    return self._name(value, kind, context)
+        elif sort != "text":
+            raise self.unknown(value.constant, value.location, context)
+        return evolve(value, sort="text")
+
+    def _name(self, value: Value, sort: str, context: Context) -> Value:
+        name = Name(sort, value.constant)  # type: ignore[arg-type]
+        names = self.known.get(sort, (context.mission or {}).get(sort))
+        if names is None:
+            self.trusted.setdefault(name, value.location)
+        elif name.name not in names:
+            hint = did_you_mean(name.name, [*names, *self._results(sort, context)])
+            raise value.refuse(f"there is no {sort} '{name.name}'", hint)
+        return evolve(value, expression=name, sort=cast(ValueSort, sort))
+
+    def _results(self, sort: str, context: Context) -> list[str]:
+        return [name for name, function in self._functions(context).items() if function.result == sort]
+
+    def _functions(self, context: Context) -> Mapping[str, Function]:
+        if context.scope in ("action", "trigger", "finder"):
+            return self.registry.functions["position"] if context.scope != "finder" else {}
+        return self.registry.functions[context.scope] if context.scope else {}
+
+    def unknown(self, name: str, location: Location | None, context: Context) -> InputError:
+        names = [*context.arguments, *self.parameters, *self._functions(context), *(context.propositions or ())]
+        hint = suggest(name, [*names, *BUILT_IN])
+        elsewhere = [_WHERE_CALLED[scope] for scope, shelf in self.registry.functions.items() if name in shelf]
+        if elsewhere:
+            return InputError(f"'{name}' cannot be used here", location, f"It belongs {' or '.join(elsewhere)}.")
+        if name in UNITS:
+            hint = f"A unit follows a number on the same line: 1 {name}."
+        return InputError(f"unknown name '{name}'", location, hint)
+
+    def _reference(self, node: syntax.Reference, context: Context, wanted: ValueSort) -> Value:
+        name = node.name
+        function = self._functions(context).get(name)
+        if node.path and context.scope != "feature":
+            raise InputError(f"'{node.path[0]}.' can only be used in a 'where' clause")
+        if node.bare and (wanted in NAMED_SORTS or wanted == "text"):
+            return self._name_reference(node, context, wanted)
+        if node.bare and name in self.parameters:
+            return self.parameters.use(node, context)
+        if context.propositions and name in context.propositions:
+            return context.propositions.use(node, context)
+        if function and not (node.bare and _declares(context, name)):
+            return self._apply(function, node, context)
+        if node.bare:
+            return Value(Constant(name), "word")
+        if name in BUILT_IN and not node.path:
+            return self._built_in(BUILT_IN[name], node, context)
+        raise self.unknown(name, None, context)
+
+    def _name_reference(self, node: syntax.Reference, context: Context, wanted: ValueSort) -> Value:
+        """A name where a place, a role or the like is wanted. Namesakes of other sorts do not hide it."""
+        word = Value(Constant(node.name), "word")
+        if context.mission and node.name in context.mission.get(str(wanted), ()):
+            return word
+        for definitions in (self.parameters, context.propositions):
+            if definitions and node.name in definitions:
+                value = definitions.use(node, context)
+                if value.sort in (wanted, "text", "list", "any"):
+                    return value
+        function = self._functions(context).get(node.name)
+        return self._apply(function, node, context) if function and function.result == wanted else word
+
+    def _built_in(self, function: Callable[..., Value], node: syntax.Reference, context: Context) -> Value:
+        positional, named = split_arguments(node)
+        values = [self.known_value(argument, context) for argument in positional]
+        keywords = {key: self.known_value(argument, context) for key, argument in named.items()}
+        try:
+            return function(*values, **keywords)
+        except TypeError:
+            formals = ", ".join(inspect.signature(function).parameters).replace("others", "...")
+            raise InputError(f"wrong arguments for '{node.name}'", hint=f"Write {node.name}({formals}).") from None
+
+    def call(self, node: syntax.Reference, context: Context, scope: Scope) -> Call:
+        """An action, a trigger or a finder."""
+        shelf = self.registry.functions[scope]
+        if node.name not in shelf or node.path:
+            raise InputError(f"there is no {scope} '{node.name}'", context.locate(node), did_you_mean(node.name, shelf))
+        return cast(Call, self._apply(shelf[node.name], node, context.calling(scope)).expression)
+
+    def _apply(self, function: Function, node: syntax.Reference, context: Context) -> Value:
+        required = {parameter.name: parameter.default is REQUIRED for parameter in function.parameters}
+        given = bind(node.name, required, *split_arguments(node), context.locate(node))
+        arguments: list[Expression] = []
+        for parameter in function.parameters:
+            if parameter.name not in given:
+                arguments.append(default_of(parameter.default))
+                continue
+            value = self.typed(given[parameter.name], context, parameter.sort)
+            if value.random and function.scope not in _DRAWING_SCOPES and parameter.sort != "any":
+                raise value.refuse(f"'{node.name}' takes one value for '{parameter.name}', not a distribution")
+            arguments.append(value.expression)
+        return Value(Call(node.name, tuple(arguments), node.path, context.quote(node)), function.result)
+
+    def _operation(self, node: syntax.Operation, context: Context) -> Value:
+        text = context.quote(node)
+        if node.operator == "in":
+            subject = self.known_value(node.operands[0], context)
+            low, high = self.ends(node.operands[1], context)
+            tests = [
+                self._operate(">=", [subject, low], text, context),
+                self._operate("<=", [subject, high], text, context),
+            ]
+            return operate("and", tests, text)
+        if node.operator not in ("==", "!="):
+            return self._operate(node.operator, [self.known_value(o, context) for o in node.operands], text, context)
+        operands = [self.value(operand, context) for operand in node.operands]
+        for side, (operand, other) in enumerate((operands, operands[::-1])):
+            # A bare word may be compared with a text, but two words written side by side can only be a slip.
+            written = node.operands[1 - side]
+            substituted = isinstance(written, syntax.Reference) and written.name in context.arguments
+            if operand.sort == "word" and other.sort != "text" and not (other.sort == "word" and substituted):
+                own = node.operands[side]
+                if other.sort in NAMED_SORTS:
+                    operands[side] = self.conform(operand, other.sort, context)
+                elif not (isinstance(own, syntax.Reference) and own.name in context.arguments):
+                    raise self.unknown(operand.constant, operand.location, context)
+        return self._operate(node.operator, operands, text, context)
+
+    def _operate(self, operator: str, operands: list[Value], text: str, context: Context) -> Value:
+        value = operate(operator, operands, text)
+        drawn = next((operand for operand in operands if operand.random), None)
+        if drawn and value.constant is None and context.scope not in _DRAWING_SCOPES:
+            hint = "Give a quantity its distribution with '~', or its range with 'in'."
+            raise drawn.refuse(f"'{drawn.text}' is a distribution, where one value is needed", hint)
+        return value
+
+    def ends(self, node: syntax.Expression, context: Context) -> tuple[Value, Value]:
+        """The two ends of a range, written out or named."""
+        if isinstance(node, syntax.Operation) and node.operator == "..":
+            low, high = (self.known_value(end, context) for end in node.operands)
+            if low.constant is not None and high.constant is not None:
+                operate("..", [low, high], "")
+            return low, high
+        value = self.known_value(node, context)
+        bounds = bounds_of(value)
+        return evolve(value, expression=Constant(bounds[0]), draw=None), evolve(
+            value, expression=Constant(bounds[1]), draw=None
+        )
+
+    def _temporal(self, node: syntax.Temporal, context: Context) -> Value:
+        if context.scope != "signal":
+            raise InputError(f"'{node.operator}' belongs {_WHERE_CALLED['signal']}")
+        *others, last = node.operands
+        bounds = list(node.bounds)
+        if isinstance(last, syntax.Operation) and last.operator == "in" and self._is_truth(last.operands[0], context):
+            last, span = last.operands
+            bounds.append(span.operands if isinstance(span, syntax.Operation) and span.operator == ".." else (span,))
+        operands = [self.typed(operand, context, "truth") for operand in (*others, last)]
+        if len(bounds) > (node.operator != "next"):
+            raise InputError(f"'{node.operator}' has too many time bounds")
+        operator, text = node.operator, context.quote(node)
+        if operator == "never":
+            operator, operands = "always", [operate("not", operands, f"not {operands[0].text}")]
+        seconds = () if operator == "next" else self._seconds(bounds[0], context) if bounds else (0.0, math.inf)
+        return Value(Call(operator, (*(o.expression for o in operands), *map(Constant, seconds)), text=text), "truth")
+
+    def _is_truth(self, node: syntax.Expression, context: Context) -> bool:
+        return self.known_value(node, context).sort == "truth"
+
+    def _seconds(self, bound: tuple[syntax.Expression, ...], context: Context) -> tuple[float, float]:
+        ends = [self.typed(end, context.calling(None), TIME) for end in bound]
+        span = operate("..", ends, "") if len(ends) == 2 else ends[0]
+        low, high = bounds_of(span) if len(ends) == 2 or span.random else (0.0, number_of(span))
+        if min(low, high) < 0:
+            raise ends[0].refuse("a time bound cannot be negative", "Look back with 'once' or 'historically'.")
+        return low, high
+
+
+def _declares(context: Context, name: str) -> bool:
+    return context.scope != "feature" and any(name in names for names in (context.mission or {}).values())
+
+
+def default_of(default: object) -> Expression:
+    return Constant(None) if default is None else Value.of(default).expression
+
+
+def split_arguments(node: syntax.Reference) -> tuple[list[syntax.Expression], dict[str, syntax.Expression]]:
+    positional: list[syntax.Expression] = []
+    named: dict[str, syntax.Expression] = {}
+    for argument in node.arguments or ():
+        if isinstance(argument.key, syntax.Expression):
+            raise InputError(f"only a step can take a feature as an argument, and '{node.name}' is not one")
+        if argument.key in named:
+            raise InputError(f"'{argument.key}' is given twice")
+        if argument.key is not None:
+            named[argument.key] = argument.value
+        elif named:
+            raise InputError("an argument without a name cannot follow one that has a name")
+        else:
+            positional.append(argument.value)
+    return positional, named
+
+
+def bind(
+    callee: str, required: Mapping[str, bool], positional: Iterable[T], named: Mapping[str, T], at: Location | None
+) -> dict[str, T]:
+    """Match arguments to parameters. `required` has every parameter in order, and says if it lacks a default."""
+    usage = f"Write {callee}({', '.join(required)})." if required else f"'{callee}' has no parameters."
+    arguments = list(positional)
+    if len(arguments) > len(required):
+        raise InputError(f"too many arguments for '{callee}'", at, usage)
+    given = dict(zip(required, arguments, strict=False))
+    for key, argument in named.items():
+        if key not in required:
+            raise InputError(
+                f"'{callee}' has no parameter '{key}'", at, did_you_mean(key, required) if required else None
+            )
+        if key in given:
+            raise InputError(f"'{key}' is given twice", at, usage)
+        given[key] = argument
+    if missing := [name for name, needed in required.items() if needed and name not in given]:
+        raise InputError(f"'{callee}' needs a value for '{missing[0]}'", at, usage)
+    return given

@@ -1,0 +1,234 @@
+"""Tactics: one stage for each distinct list of arguments, whether a .sky file or a plugin defines it."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from skygram.dsl import syntax
+from skygram.dsl.categories import Categories
+from skygram.dsl.diagnostics import suggest
+from skygram.dsl.emitter import RESUME, Emitter
+from skygram.dsl.evidence import Evidence
+from skygram.dsl.formals import arguments_of, is_required
+from skygram.dsl.labels import push_down
+from skygram.dsl.lexicon import Draft, DraftRule, Lexicon, spell
+from skygram.dsl.lowering import CATEGORY, Lowering
+from skygram.dsl.operators import distribution_of
+from skygram.dsl.plugin_scripts import build_script
+from skygram.dsl.reading import Source
+from skygram.dsl.resolver import Context, Resolver, bind
+from skygram.dsl.sources import Declared, Namespace
+from skygram.dsl.sugar import Sugar
+from skygram.dsl.values import Value
+from skygram.engine.errors import InputError, Location, did_you_mean
+from skygram.engine.expressions import Constant
+from skygram.engine.functions import REQUIRED
+from skygram.engine.script import Draw, Part, Step, TacticPlugin
+from skygram.engine.tables import MEMBER, PLAIN, Symbol
+from skygram.engine.units import UNITS
+
+_KEYWORDS = ("then", "where", "require", "usually", "against", "finally", "weight", "intent", "task", "draw")
+
+
+class Tactics:
+    def __init__(
+        self,
+        names: Namespace[syntax.Tactic],
+        sources: Sequence[Source],
+        lexicon: Lexicon,
+        categories: Categories,
+        resolver: Resolver,
+        evidence: Evidence,
+        interrupt_cost: float,
+    ) -> None:
+        self.names, self.lowering = names, Lowering(resolver, evidence)
+        self._lexicon, self._categories, self._resolver, self._evidence = lexicon, categories, resolver, evidence
+        self._registry, self._diagnostics = resolver.registry, resolver.diagnostics
+        self._sources = {source.name: source for source in sources}
+        self._interrupt_cost = interrupt_cost
+        self._stages: dict[Hashable, Draft] = {}
+        self._pending: deque[tuple[Location | None, Callable[[], None]]] = deque()
+        self.by_default: dict[str, Draft] = {}
+        """The stage of each tactic that needs no arguments."""
+        self.entries: list[Draft] = []
+        """The categories that have a tactic as an entry."""
+
+    def declare(self) -> None:
+        for declaration in self.names.in_force():
+            with self._diagnostics.recovering(declaration.location):
+                self._declare(declaration)
+        for name, plugin in self._registry.tactics.items():
+            if name not in self.names and not plugin.parameters:
+                with self._diagnostics.recovering():
+                    self.by_default[name] = self.step(Step(name))
+
+    def _declare(self, declaration: Declared[syntax.Tactic]) -> None:
+        node, source = declaration.node, declaration.source
+        if node.name in (PLAIN, MEMBER, RESUME, *self._registry.kinematics):
+            raise InputError(f"'{node.name}' is already a step of its own", hint="Give the tactic another name.")
+        categories = [self._categories.resolve(category, source, "sequence") for category in node.categories]
+        required = [formal.name for formal in node.formals if is_required(formal)]
+        if required and categories:
+            hint = f"Give it one, or enter a call: 'replace {node.name}(...) => {spell(categories[0])}'."
+            raise InputError(f"'{node.name}' has a category, so '{required[0]}' needs a default", hint=hint)
+        if not required:
+            stage = self.by_default[node.name] = self._sky_stage(declaration, {})
+            context = Context(source, arguments=arguments_of(node.formals, {}, Context(source), self._resolver))
+            weight = weight_of(node, context, self._resolver)
+            self.entries += [self._categories.enter(category, stage, weight) for category in categories]
+
+    def finish(self) -> None:
+        """Emit the bodies of all the stages that were called. A queue keeps long chains of calls off the stack."""
+        while self._pending:
+            location, emit = self._pending.popleft()
+            with self._diagnostics.recovering(location):
+                emit()
+
+    def emitter(self, owner: str, location: Location | None) -> Emitter:
+        sugar = Sugar(self._lexicon, owner, location)
+        return Emitter(sugar, self._evidence, self._diagnostics, self.step, self._interrupt_cost)
+
+    def step(self, step: Step) -> Draft:
+        """The symbol that a step stands for, with a factor for each argument that names a feature."""
+        if step.name == CATEGORY:
+            return self._categories.draft(self._categories.resolve(*step.positional, "sequence"))  # type: ignore[call-arg]
+        source = self._sources.get(step.location.file) if step.location else None
+        context = Context(source or Source("", ""))
+        required, instantiate = self._callee(step, context)
+        features = self._registry.functions["feature"]
+        values = {key: Value.of(value, step.location) for key, value in step.arguments.items()}
+        for key, value in values.items():
+            if key not in required and key not in features:
+                hint = did_you_mean(key, [*required, *features])
+                raise value.refuse(f"'{key}' is neither a parameter of '{step.name}' nor a feature", hint)
+        positional = [Value.of(value, step.location) for value in step.positional]
+        named = {key: value for key, value in values.items() if key in required}
+        draft = instantiate(bind(step.name, required, positional, named, step.location))
+        goals = [self._evidence.goal(key, value, context) for key, value in values.items() if key not in required]
+        if not goals:
+            return draft
+        factors = (*draft.symbol.factors, *self._evidence.factors(goals))
+        return self._lexicon.copy(draft, evolve(draft.symbol, factors=factors))
+
+    def _callee(self, step: Step, context: Context) -> tuple[Mapping[str, bool], Callable[[dict[str, Value]], Draft]]:
+        name, registry = step.name, self._registry
+        if name == PLAIN or name in registry.kinematics:
+            return {}, lambda _: self._lexicon.terminal(name)
+        if name in self.names:
+            declaration = self.names.find(name, context.source)
+            return {f.name: is_required(f) for f in declaration.node.formals}, partial(self._sky_stage, declaration)
+        if plugin := registry.tactics.get(name):
+            required = {parameter.name: parameter.default is REQUIRED for parameter in plugin.parameters}
+            return required, partial(self._plugin_stage, plugin, context, step.location)
+        if name in self._categories.names:
+            return {}, lambda _: self._categories.atom(name, context.source, "sequence")
+        known = [PLAIN, RESUME, *registry.kinematics, *self.names, *registry.tactics, *self._categories.names]
+        raise InputError(f"there is no tactic, kinematic or category '{name}'", hint=suggest(name, known))
+
+    def _sky_stage(self, declaration: Declared[syntax.Tactic], given: Mapping[str, Value]) -> Draft:
+        node, source = declaration.node, declaration.source
+        arguments = arguments_of(node.formals, given, Context(source), self._resolver)
+        key = (declaration, *arguments.values())
+        if key not in self._stages:
+            context = Context(source, arguments=arguments)
+            draws = [self._draw(node.name, draw, arguments, context) for draw in node.each(syntax.Draw)]
+            body = self.lowering.script(_body(node, context), context)
+            part = self.lowering.part(body, node.items, context, syntax.labels(*node.bodies))
+            category = node.name
+            if node.categories:
+                category = spell(self._categories.resolve(node.categories[0], source, "sequence"))
+            symbol = Symbol(category, "stage", node.name, location=declaration.location, **purpose_of(node, context))
+            self._stages[key] = self._stage(symbol, evolve(part, draws=draws))
+        return self._stages[key]
+
+    def _draw(self, tactic: str, node: syntax.Draw, arguments: dict[str, Value], context: Context) -> Draw:
+        """Add a draw to the names that the tactic's body can use."""
+        if node.name in arguments:
+            raise InputError(f"'{node.name}' is already a parameter or a draw of '{tactic}'", context.locate(node))
+        value = self._resolver.known_value(node.distribution, context)
+        draw = Draw(f"{tactic}.{node.name}", distribution_of(value))
+        # Drawing again from a value that an outer tactic has drawn keeps that value.
+        name = value.draw or draw.name
+        arguments[node.name] = evolve(value, expression=Constant(draw.distribution), draw=name, text=node.name)
+        return draw
+
+    def _plugin_stage(
+        self, plugin: TacticPlugin, context: Context, at: Location | None, given: dict[str, Value]
+    ) -> Draft:
+        arguments = tuple(
+            self._resolver.conform(given[p.name], p.sort, context).plain if p.name in given else p.default
+            for p in plugin.parameters
+        )
+        folder = context.source.folder or Path()
+        key = (plugin.name, folder, arguments)
+        if key not in self._stages:
+            part = build_script(plugin, folder, arguments, at, self._evidence)
+            symbol = Symbol(plugin.name, "stage", plugin.name, task=plugin.task, intent=plugin.intent, location=at)
+            self._stages[key] = self._stage(symbol, part)
+        return self._stages[key]
+
+    def _stage(self, symbol: Symbol, part: Part) -> Draft:
+        """The stage's symbol is complete at once, so that callers can copy it. Its rules come later."""
+        emitter = self.emitter(symbol.name or "", symbol.location)
+        part = push_down(part)
+        stage = self._lexicon.add(emitter.annotated(symbol, part))
+        inner = emitter.split(stage) if part.handlers else stage
+
+        def emit() -> None:
+            if part.handlers:
+                emitter.interrupt(stage, inner, part.handlers)
+            inner.rules.append(DraftRule((emitter.whole(part.body, f"'{symbol.name}'"),)))
+
+        self._pending.append((symbol.location, emit))
+        return stage
+
+
+def _body(node: syntax.Tactic, context: Context) -> syntax.Body:
+    if not node.bodies:
+        raise InputError(f"'{node.name}' has no steps", context.locate(node), "'plain' stands for any flying.")
+    if len(node.bodies) > 1:
+        raise _stray_step(node.bodies, context)
+    return node.bodies[0]
+
+
+def _stray_step(bodies: Sequence[syntax.Body], context: Context) -> InputError:
+    """A misspelt keyword or unit reads as a step, and so as a second body."""
+    for body in bodies:
+        location = context.locate(body)
+        word = re.match(r"\w*", context.source.text[body.at :])
+        if close := get_close_matches(word.group() if word else "", _KEYWORDS, n=1, cutoff=0.75):
+            return InputError(f"'{word and word.group()}' is out of place", location, f"Did you mean '{close[0]}'?")
+        if re.search(r"(?<!\w)[\d.]+\s*$", location.source[: location.column - 1]):
+            return InputError(
+                f"'{word and word.group()}' is not a unit", location, f"The units are {', '.join(UNITS)}."
+            )
+    return InputError(
+        "a tactic has one body", context.locate(bodies[1]), "Join this step to the last with 'then' or 'or'."
+    )
+
+
+def property_of(node: syntax.Definition, key: str, context: Context) -> syntax.Expression | None:
+    found = [item for item in node.each(syntax.Property) if item.key == key]
+    if len(found) > 1:
+        raise InputError(f"'{node.name}' has its '{key}' already", context.locate(found[1]))
+    return found[0].value if found else None
+
+
+def weight_of(node: syntax.Definition, context: Context, resolver: Resolver) -> float:
+    weight = property_of(node, "weight", context)
+    return resolver.number(weight, context) if weight else 1.0
+
+
+def purpose_of(node: syntax.Definition, context: Context) -> dict[str, Any]:
+    """The `task` and `intent` of a symbol."""
+    task, intent = (property_of(node, key, context) for key in ("task", "intent"))
+    stance = context.quote(intent) if intent else None
+    if intent and stance not in ("offensive", "defensive"):
+        raise InputError(f"an intent is 'offensive' or 'defensive', not '{stance}'", context.locate(intent))
+    return {"task": task.value if isinstance(task, syntax.Literal) else None, "intent": stance}
