@@ -1,15 +1,18 @@
 """An account of a scene: the layers that the parser finds or the generator flies, before they become a tree."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, TypeAlias
 
+import numpy as np
 from attrs import field, frozen
 
+from skygram.engine.arrays import Ints
 from skygram.engine.tables import Rule
+from skygram.engine.tracks import Tracks
 
 __all__ = ["Account", "Phrase", "Segment"]
 
-Departure: TypeAlias = Literal["skipped", "cut_short", "unseen", "detour"]
+Departure: TypeAlias = Literal["skipped", "cut_short", "unseen"]
 
 
 @frozen(eq=False)
@@ -25,7 +28,7 @@ class Phrase:
     """None for a terminal, a finished activity or a departure."""
     children: "tuple[Phrase, ...]" = ()
     departure: Departure | None = None
-    """How it left the script: left out, ended early, outside the recording, or plain flying put in."""
+    """How it left the script: left out, ended early, or outside the recording. A gap in time is a detour."""
     confidence: float = 1.0
 
     def walk(self) -> "Iterator[Phrase]":
@@ -59,3 +62,13 @@ class Account:
     mission: Phrase | None = None
     places: Mapping[str, tuple[float, float]] = field(factory=dict)
     """Where the mission's places are, in the plane of the tracks."""
+
+
+def company_of(tracks: Tracks, formations: Iterable[Phrase]) -> Ints:
+    """For each sample, the index of the formation that it is in, or -1."""
+    company = np.full(len(tracks.time), -1)
+    for index, formation in enumerate(formations):
+        for mover in formation.movers:
+            first, last = tracks.sample_at(mover, formation.begin), tracks.sample_at(mover, formation.end)
+            company[first : last + (formation.end >= tracks.ends[mover])] = index
+    return company

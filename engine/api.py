@@ -24,5 +24,7 @@ from skygram.engine.sensing import *
 from skygram.engine.situation import *
 from skygram.engine.spans import *
 from skygram.engine.tables import *
+from skygram.engine.temporal import *
 from skygram.engine.tracks import *
 from skygram.engine.units import *
+from skygram.engine.world import *

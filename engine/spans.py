@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from attrs import evolve, field, frozen
@@ -11,6 +12,8 @@ from skygram.engine.scene import Scene
 from skygram.engine.tracks import Tracks
 
 __all__ = ["Pairs", "Spans"]
+
+T = TypeVar("T")
 
 
 @frozen(eq=False, slots=False)
@@ -25,6 +28,16 @@ class Spans:
     """Each span's index into `teams`, whose entries are movers. None when each lead is alone."""
     places: Mapping[str, tuple[float, float]] = field(factory=dict)
     """The places that are known. A feature of any other is NaN."""
+    company: Ints | None = None
+    """For each sample, the formation that it is in, or -1. None until formations are known."""
+
+    _derived: dict[Hashable, Any] = field(factory=dict, init=False)
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something from these spans once."""
+        if key not in self._derived:
+            self._derived[key] = compute()
+        return self._derived[key]
 
     def __len__(self) -> int:
         return len(self.first)
@@ -36,6 +49,19 @@ class Spans:
     @cached_property
     def duration(self) -> Floats:
         return (self.last - self.first) * self.tracks.step
+
+    @property
+    def odometer(self) -> Floats:
+        """For each sample, the distance along the tracks in the plane. It never falls, even between movers."""
+        tracks = self.tracks
+        return self.scene.derived("odometer", lambda: np.cumsum(tracks.speed * tracks.scale) * tracks.step)
+
+    def passes(self, direction: int) -> Ints:
+        """Where each lead next (1) or last (-1) passes the start of its span going the same way, or -1."""
+        from skygram.engine.laps import passes
+
+        starts, which = np.unique(self.first, return_inverse=True)
+        return passes(self.scene, self.odometer, starts, direction)[which]
 
     def select(self, which: Ints | Bools) -> "Spans":
         team = None if self.team is None else self.team[which]
@@ -89,6 +115,8 @@ class Pairs:
     scene: Scene
     one: Ints
     other: Ints
+    company: Ints | None = None
+    """As in `Spans`."""
 
     @property
     def tracks(self) -> Tracks:

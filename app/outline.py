@@ -1,0 +1,138 @@
+"""A situation as text: who did what, and when."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+from skygram.engine.recording import Event
+from skygram.engine.situation import Node, Situation, Tree
+
+_PASSED_OVER = ("situation", "operations", "sortie")
+_MOST_NAMES = 6
+_MOST_IDLE = 8
+_MOST_EVENTS = 60
+_VERBS = {
+    "launch": "{source} launches {weapon}",
+    "kill": "{source} kills {target}",
+    "loss": "{target} is lost",
+    "call": "{source} calls {text}",
+}
+
+
+def outline(situation: Situation, tree: Tree | None = None) -> str:
+    """The best tree, or the one given, then the main events and how the rival trees differ."""
+    return "\n".join(_Outline(situation).lines(tree or situation.trees[0]))
+
+
+class _Outline:
+    def __init__(self, situation: Situation) -> None:
+        self.situation = situation
+        shared = Counter(track.name for track in situation.tracks)
+        self.names = {
+            track.id: _one_line(f"{track.name} ({track.id})" if shared[track.name] > 1 else track.name)
+            if track.name
+            else _one_line(track.id)
+            for track in situation.tracks
+        }
+
+    def lines(self, tree: Tree) -> Iterator[str]:
+        situation, root = self.situation, tree.root
+        kinds = Counter(track.kind for track in situation.tracks)
+        day = f" UTC, {situation.epoch + timedelta(seconds=root.begin):%Y-%m-%d}" if situation.epoch else ""
+        counts = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+        yield f"Tracks: {counts}. From {self.clock(root.begin)} to {self.clock(root.end)}{day}."
+        for force in root.children:
+            allegiance = f" ({force.intent.allegiance})" if force.intent and force.intent.allegiance else ""
+            yield f"\n{force.side.capitalize() + ' force' if force.side else 'No known side'}{allegiance}"
+            yield from self._nodes(force.children, force, 0)
+        yield from _section("Events", self._events(), _MOST_EVENTS)
+        rivals = (f"  {self._rival(tree, other)}" for other in situation.trees if other is not tree)
+        yield from _section("Other readings", list(rivals), _MOST_EVENTS)
+
+    def clock(self, seconds: float) -> str:
+        if self.situation.epoch:
+            return f"{self.situation.epoch + timedelta(seconds=round(seconds)):%H:%M:%S}"
+        minutes, second = divmod(abs(round(seconds)), 60)
+        return f"{'-' * (seconds < 0)}{minutes // 60:02}:{minutes % 60:02}:{second:02}"
+
+    def who(self, assets: Iterable[str]) -> str:
+        names = [self.names.get(asset, asset) for asset in assets]
+        return ", ".join(names[:_MOST_NAMES]) + f" and {len(names) - _MOST_NAMES} more" * (len(names) > _MOST_NAMES)
+
+    def _nodes(self, nodes: Iterable[Node], above: Node, depth: int) -> Iterator[str]:
+        nodes = [node for node in nodes if node.kind != "segment" and not _is_subgroup(node)]
+        idle = [node for node in nodes if _is_idle(node)]
+        for node in nodes:
+            if len(idle) <= _MOST_IDLE or not _is_idle(node):
+                yield from self._node(node, above, depth)
+        if len(idle) > _MOST_IDLE:
+            yield f"{'':21}{'  ' * depth}{len(idle)} more, each alone in {idle[0].children[0].name}"
+
+    def _node(self, node: Node, above: Node, depth: int) -> Iterator[str]:
+        repeats = node.kind == "object" and above.tactic and _extent(node) == _extent(above) and not node.label
+        if node.name in _PASSED_OVER or repeats:
+            yield from self._nodes(node.children, above, depth)
+            return
+        words = [node.name, node.label or ""] if node.kind == "object" else [node.name]
+        title = " ".join(filter(None, words))
+        if node.kind == "object" and (node.assets != above.assets or above.name == "force" or node.label):
+            title += f": {self.who(node.assets)}"
+        if node.task:
+            title += f", to {_one_line(node.task)}"
+        if node.confidence < 0.95:
+            title += f" ({node.confidence:.0%})"
+        yield f"  {self.clock(node.begin)}-{self.clock(node.end)}  {'  ' * depth}{title}"
+        yield from self._nodes(node.children, node, depth + 1)
+
+    def _events(self) -> list[str]:
+        return [f"  {self.clock(e.time)}  {self._sentence(e)}" for e in self.situation.events if e.kind in _VERBS]
+
+    def _sentence(self, event: Event) -> str:
+        source, target, weapon = (
+            self.names.get(id or "", "someone") for id in (event.source, event.target, event.weapon)
+        )
+        text = _VERBS[event.kind].format(source=source, target=target, weapon=weapon, text=_one_line(event.text or ""))
+        return f"{text} at {target}" if event.kind == "launch" and event.target else text
+
+    def _rival(self, best: Tree, other: Tree) -> str:
+        ours, theirs = _claims(best), _claims(other)
+        differences = [f"no {self._claim(node)}" for key, node in ours.items() if key not in theirs][:1]
+        differences += [self._claim(node) for key, node in theirs.items() if key not in ours][:1]
+        odds = other.probability / best.probability if best.probability else 0.0
+        return f"{odds:.2f} times as likely: {'; '.join(differences) or 'other boundaries'}"
+
+    def _claim(self, node: Node) -> str:
+        return f"{node.name} by {self.who(node.assets)} at {self.clock(node.begin)}"
+
+
+def _claims(tree: Tree) -> dict[object, Node]:
+    """The nodes that carry some doubt, from the top down."""
+    doubtful = (node for node in tree.root.walk() if node.confidence < 1)
+    return {(node.name, node.assets, node.begin): node for node in doubtful}
+
+
+def _section(title: str, lines: list[str], most: int) -> Iterator[str]:
+    if lines:
+        yield f"\n{title}"
+        yield from lines[:most]
+    if len(lines) > most:
+        yield f"  and {len(lines) - most} more"
+
+
+def _extent(node: Node) -> tuple[tuple[str, ...], float, float]:
+    return node.assets, node.begin, node.end
+
+
+def _is_subgroup(node: Node) -> bool:
+    return node.kind == "object" and all(child.kind == "segment" for child in node.children)
+
+
+def _is_idle(node: Node) -> bool:
+    """Alone, and doing one thing that no factor speaks for."""
+    alone = node.kind == "object" and not (node.factors or node.label or node.predecessors) and len(node.assets) == 1
+    return alone and len(node.children) == 1 and not node.children[0].factors
+
+
+def _one_line(text: str) -> str:
+    """Users' text, with nothing in it that a terminal would act on."""
+    return "".join(character if character.isprintable() else " " for character in text)

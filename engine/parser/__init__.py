@@ -1,0 +1,48 @@
+"""Situation extraction (§8): from a scene to a portfolio of accounts."""
+
+import math
+
+from attrs import evolve
+
+from skygram.engine.account import company_of
+from skygram.engine.parser.activities import parse_activities
+from skygram.engine.parser.flights import find_flights, propose_cuts
+from skygram.engine.parser.groups import Group, parse_groups
+from skygram.engine.parser.missions import Casting, MissionParser
+from skygram.engine.parser.model import Model
+from skygram.engine.parser.portfolio import Reading, readings
+
+__all__ = ["Model", "Reading", "extract"]
+
+
+def extract(model: Model, *, most: int = 3, beam: float | None = None) -> list[Reading]:
+    """Parse the layers from the bottom up, and return at most `most` readings, best first.
+
+    A smaller `beam` is faster and may miss the best parse. An infinite one is exact over the proposed cuts.
+    """
+    beam = model.scene.parameters["beam"] if beam is None else beam
+    formations = parse_groups(model, model.tables.groups[0]) if model.tables.groups else []
+    model = evolve(model, company=company_of(model.scene.tracks, (group.phrase for group in formations)))
+    larger = [group for symbol in model.tables.groups[1:] if formations for group in parse_groups(model, symbol)]
+    activities = parse_activities(model, beam)
+    finished = evolve(model, activities=[[activity.phrase for activity in found] for found in activities.found])
+    return readings(model, activities, formations + larger, _missions(finished, formations, beam), most)
+
+
+def _missions(model: Model, formations: list[Group], beam: float) -> list[Casting | None]:
+    """The rival missions, best first. Having none competes too, unless the plan names one."""
+    tables, planned = model.tables, model.scene.plan.mission
+    missions = [tables.missions[planned]] if planned in tables.missions else list(tables.missions.values())
+    if not missions:
+        return [None]
+    phrases = [group.phrase for group in formations]
+    flights = find_flights(model, phrases)
+    parser = MissionParser(model, flights, [propose_cuts(model, flight, phrases) for flight in flights], beam)
+    castings: list[Casting | None] = [
+        evolve(casting, cost=casting.cost + model.scene.parameters["mission_cost"] - math.log(mission.weight))
+        for mission in missions
+        for casting in parser.castings(mission)
+    ]
+    if not (planned and castings):
+        castings.append(None)
+    return sorted(castings, key=lambda casting: casting.cost if casting else 0.0)

@@ -1,0 +1,114 @@
+"""The group layer: who is with whom, cut wherever that changes, with the set derivation of each group (§8.2)."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+from attrs import evolve, frozen
+
+from skygram.engine.account import Phrase
+from skygram.engine.parser.forest import Forest, Trees
+from skygram.engine.parser.links import Link, find_links
+from skygram.engine.parser.model import Model
+from skygram.engine.parser.pivot_table import MOST_MEMBERS
+from skygram.engine.parser.spaces import Sets
+from skygram.engine.partitions import components
+from skygram.engine.tables import MEMBER
+
+_EXACT = 8
+"""In a larger group, members are taken on one at a time in a fixed order, and subsets are not tried."""
+
+
+@frozen(eq=False)
+class Group:
+    phrase: Phrase
+    margin: float
+    """The gain of the weakest member's best link."""
+    cost: float
+    """Of its derivation, less its share of each member's best link."""
+
+
+def parse_groups(model: Model, symbol: int) -> list[Group]:
+    links = find_links(model, symbol)
+    parts = components((link.one, link.other) for link in links)
+    part_of = {mover: index for index, part in enumerate(parts) for mover in part}
+    by_part: dict[int, list[Link]] = defaultdict(list)
+    for link in links:
+        by_part[part_of[link.one]].append(link)
+    blink = model.scene.parameters[f"{model.tables.symbols[symbol].name}_blink"]
+    groups = []
+    for part in by_part.values():
+        for phrase, held in _constant_memberships(symbol, _align(model, part, blink)):
+            if found := derive(model, phrase):
+                groups.append(_weigh(*found, held))
+    return sorted(groups, key=lambda group: (group.phrase.begin, group.phrase.movers))
+
+
+def derive(model: Model, group: Phrase) -> tuple[Phrase, float] | None:
+    """The best set derivation of a group's members, and its cost. None if the grammar has none."""
+    if len(group.movers) > MOST_MEMBERS:
+        return group, 0.0
+    members = [evolve(group, movers=(mover,)) for mover in group.movers]
+    bits = 1 << np.arange(len(members))
+    everyone = int(bits.sum())
+
+    def leaves(symbol: int) -> Trees:
+        rows = np.arange(len(members))
+        neighbours, free = np.full(len(members), everyone), np.zeros(len(members))
+        return Trees(bits, neighbours, free, rows, lambda row: evolve(members[row], symbol=symbol))
+
+    terminals = {t.symbol: leaves(t.symbol) for t in model.tables.terminals if t.kinematic == MEMBER}
+    unions = list(accumulate(bits.tolist())) if len(members) > _EXACT else []
+    trees = Forest(model, Sets(model, members, terminals, unions), np.inf).trees(group.symbol)
+    for row in np.flatnonzero(trees.first == everyone).tolist():
+        return evolve(trees.phrase(row), movers=group.movers, confidence=group.confidence), float(trees.cost[row])
+    return None
+
+
+def _weigh(phrase: Phrase, cost: float, links: Sequence[Link]) -> Group:
+    best = [max((k for k in links if mover in (k.one, k.other)), key=lambda k: k.gain) for mover in phrase.movers]
+    shares = (link.gain * min((phrase.end - phrase.begin) / (link.end - link.begin), 1.0) for link in set(best))
+    return Group(phrase, min(link.gain for link in best), cost - sum(shares))
+
+
+def _align(model: Model, links: Sequence[Link], blink: float) -> list[Link]:
+    """Make changes that come within a blink of each other simultaneous. The end of a track stays where it is."""
+    tracks = model.scene.tracks
+    lives = [
+        (max(tracks.begins[k.one], tracks.begins[k.other]), min(tracks.ends[k.one], tracks.ends[k.other]))
+        for k in links
+    ]
+    fixed = {float(time) for life in lives for time in life}
+    batches: list[list[float]] = []
+    for time in sorted({time for link in links for time in (link.begin, link.end)}):
+        if not batches or time - batches[-1][0] > blink:
+            batches.append([])
+        batches[-1].append(time)
+    moved = {}
+    for batch in batches:
+        anchors = [time for time in batch if time in fixed] or [batch[len(batch) // 2]]
+        moved |= {time: min((abs(anchor - time), anchor) for anchor in anchors)[1] for time in batch}
+    aligned = (
+        evolve(link, begin=max(moved[link.begin], float(born)), end=min(moved[link.end], float(gone)))
+        for link, (born, gone) in zip(links, lives, strict=True)
+    )
+    return [link for link in aligned if link.begin < link.end]
+
+
+def _constant_memberships(symbol: int, links: Sequence[Link]) -> Iterator[tuple[Phrase, list[Link]]]:
+    """Each longest span over which the same movers are connected, with the links that connect them."""
+    starting: dict[float, list[Link]] = defaultdict(list)
+    for link in links:
+        starting[link.begin].append(link)
+    active: list[Link] = []
+    running: dict[tuple[int, ...], tuple[float, list[Link]]] = {}
+    for time in sorted({time for link in links for time in (link.begin, link.end)}):
+        active = [link for link in active if link.end > time] + starting[time]
+        now = {tuple(sorted(members)) for members in components((link.one, link.other) for link in active)}
+        for members in sorted(running.keys() - now):
+            begin, held = running.pop(members)
+            yield Phrase(symbol, members, begin, time), held
+        for members in now:
+            fresh = starting[time] if members in running else active
+            running.setdefault(members, (time, []))[1].extend(link for link in fresh if link.one in members)
