@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from skygram.engine.arrays import Bools, Floats
-from skygram.engine.cleaning.noise import inliers, vertical_noise
+from skygram.engine.cleaning.noise import inliers, local_variance, vertical_noise
 from skygram.engine.cleaning.scales import Scales
 from skygram.engine.cleaning.smoothing import Points, Spline, smooth
 from skygram.engine.recording import Track
@@ -53,7 +53,8 @@ class Fragment:
 
     @cached_property
     def course(self) -> Spline:
-        return smooth(self.time, self.place, self.noise, self.period, self.scales.smoothing_time)
+        variance = local_variance(self.time, self.place, self.noise, self.scales.speed_change)
+        return smooth(self.time, self.place, self.noise, variance, self.period, self.scales.smoothing_time)
 
     @cached_property
     def height_noise(self) -> float:
@@ -70,7 +71,7 @@ class Fragment:
         time, height = self.height_time[good], self.height[good]
         if self.height_noise <= self.scales.least_noise:
             return time, height
-        spline = smooth(time, height.astype(np.complex128), self.height_noise, self.period, self.scales.smoothing_time, axes=1)
+        spline = smooth(time, height.astype(np.complex128), self.height_noise, np.ones(len(time)), self.period, self.scales.smoothing_time, axes=1)
         return time, spline.state[:, 0].real
 
 

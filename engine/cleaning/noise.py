@@ -20,6 +20,8 @@ _SIGMAS = 5.0
 _CONTRAST = 4.0
 """A report is an outlier if it is `_SIGMAS` off, and its neighbours are this many times smoother without it."""
 _LONGEST_BURST = 3
+_SPELL = 4
+"""The intervals on each side with which an interval's speed is compared."""
 
 
 def horizontal_noise(time: Floats, place: Points) -> float:
@@ -41,6 +43,41 @@ def vertical_noise(time: Floats, height: Floats) -> float:
     level = steps == 0
     stairs = steps[1:-1][level[:-2] & ~level[1:-1] & level[2:]]
     return max(noise, float(stairs.min()) / 12**0.5) if len(stairs) > 2 else noise
+
+
+@njit(cache=True)
+def local_variance(time: Floats, place: Points, noise: float, acceleration: float) -> Floats:
+    """The variance of each report, as a multiple of the track's usual one.
+
+    Real feeds have bad spells, mostly of wrong timestamps. A swerve might be a manoeuvre, but no mover changes its
+    speed back and forth by more than `acceleration` allows, so such changes measure the error round about.
+    """
+    count = len(time) - 1
+    speed, variance = np.empty(count), np.ones(count + 1)
+    for k in range(count):
+        stride = place[k + 1] - place[k]
+        speed[k] = np.sqrt(stride.real**2 + stride.imag**2) / (time[k + 1] - time[k])
+    for k in range(count if count > 2 * _SPELL else 0):
+        interval = time[k + 1] - time[k]
+        first = min(max(k - _SPELL, 0), count - 2 * _SPELL - 1)
+        allowed = acceleration * interval + 3 * np.sqrt(2) * noise / interval
+        error = _excess(speed[k], speed[first : first + 2 * _SPELL + 1], allowed) * interval / noise
+        for j in range(max(k - _SPELL, 0), min(k + _SPELL + 2, count + 1) if error else 0):
+            variance[j] += error**2 / (2 * (abs(j - k - 0.5) + 0.5) ** 2)
+    return variance
+
+
+@njit(cache=True)
+def _excess(value: float, others: Floats, allowed: float) -> float:
+    """How far a value is beyond the others, if it is too far beyond most of them, or else 0. A ramp gives 0."""
+    for sign in (1.0, -1.0):
+        beyond, total = 0, 0.0
+        for other in others:
+            if sign * (value - other) > allowed:
+                beyond, total = beyond + 1, total + sign * (value - other)
+        if 2 * beyond > len(others):
+            return total / beyond
+    return 0.0
 
 
 def _calm(sizes: Floats) -> float:

@@ -33,25 +33,30 @@ class Spline:
         return _evaluate(self.time, self.state, time)
 
 
-def smooth(time: Floats, points: Points, noise: float, period: float, reach: float, axes: int = 2) -> Spline:
-    """Fit at least two points, each of whose `axes` coordinates has this noise, smoothing over at most `reach`."""
+def smooth(
+    time: Floats, points: Points, noise: float, variance: Floats, period: float, reach: float, axes: int = 2
+) -> Spline:
+    """Fit two points or more, smoothing over at most `reach`.
+
+    Each of a point's `axes` coordinates has this `variance`, in units of `noise`.
+    """
     origin = points[0]
-    state = _fit(time / period, (points - origin) / noise, max(reach / period, 1.0), axes)
+    state = _fit(time / period, (points - origin) / noise, variance, max(reach / period, 1.0), axes)
     state *= noise / period ** np.arange(3)
     state[:, 0] += origin
     return Spline(time, state)
 
 
 @njit(cache=True)
-def _fit(time: Floats, points: Points, reach: float, axes: int) -> Points:
-    """Smooth points of unit noise and unit period, for which an intensity q passes frequencies up to q ** (1 / 6)."""
+def _fit(time: Floats, points: Points, variance: Floats, reach: float, axes: int) -> Points:
+    """In units of the period and the noise, an intensity q passes frequencies up to q ** (1 / 6)."""
     count = len(time)
     intensity = np.ones(count)
     state = np.empty((count, 3), np.complex128)
     energy, freedom = np.zeros(count), np.zeros(count)
     least = reach**-6.0
     for _ in range(_PASSES - 1):
-        _smooth_once(time, points, intensity, state, energy, freedom)
+        _smooth_once(time, points, variance, intensity, state, energy, freedom)
         for i in range(count - 1):
             found, expected = 0.0, 1e-12
             for j in range(max(i - _REACH, 0), min(i + _REACH + 1, count - 1)):
@@ -61,13 +66,13 @@ def _fit(time: Floats, points: Points, reach: float, axes: int) -> Points:
             state[i, 0] = min(max(found / expected, least), 1e8)
         for i in range(count - 1):
             intensity[i] = state[i, 0].real
-    _smooth_once(time, points, intensity, state, energy, freedom)
+    _smooth_once(time, points, variance, intensity, state, energy, freedom)
     return state
 
 
 @njit(cache=True, fastmath=True)
 def _smooth_once(
-    time: Floats, points: Points, intensity: Floats, state: Points, energy: Floats, freedom: Floats
+    time: Floats, points: Points, variance: Floats, intensity: Floats, state: Points, energy: Floats, freedom: Floats
 ) -> None:
     """A Kalman filter and de Jong's backward pass, which inverts no matrix.
 
@@ -76,16 +81,17 @@ def _smooth_once(
     count = len(time)
     covariance = np.empty((count, 6))
     p, v, a = points[0], (points[1] - points[0]) / (time[1] - time[0]), 0j
-    pp, pv, pa, vv, va, aa = 1e6, 0.0, 0.0, 1e6, 0.0, 10 * intensity[0]
+    pp, pv, pa, vv, va, aa = 1e6 * variance[0], 0.0, 0.0, 1e6 * variance[0], 0.0, 10 * intensity[0]
     for i in range(count):
         state[i, 0], state[i, 1], state[i, 2] = p, v, a
         row = covariance[i]
         row[0], row[1], row[2], row[3], row[4], row[5] = pp, pv, pa, vv, va, aa
-        precision = 1 / (pp + 1)
+        precision = 1 / (pp + variance[i])
         surprise = (points[i] - p) * precision
         p, v, a = p + pp * surprise, v + pv * surprise, a + pa * surprise
         vv, va, aa = vv - pv * pv * precision, va - pv * pa * precision, aa - pa * pa * precision
-        pp, pv, pa = pp * precision, pv * precision, pa * precision
+        kept = variance[i] * precision
+        pp, pv, pa = pp * kept, pv * kept, pa * kept
         h = time[min(i + 1, count - 1)] - time[i]
         g, q = h * h / 2, intensity[i] * h
         p, v = p + h * v + g * a, v + h * a
@@ -100,10 +106,10 @@ def _smooth_once(
         # The fitted jerk is a quadratic in time, and these are its Legendre coefficients.
         flat, tilt, bend = a + v * h / 2 + p * g / 3, (v * h + p * g) / 2, p * g / 6
         energy[i] = q * (_square(flat) + _square(tilt) / 3 + _square(bend) / 5)
-        freedom[i] = _freedom(intensity[i], h)
+        freedom[i] = _freedom(intensity[i] / variance[i], h)
         v, a = v + h * p, a + h * v + g * p
         pp, pv, pa, vv, va, aa = covariance[i]
-        p += (points[i] - state[i, 0] - pp * p - pv * v - pa * a) / (pp + 1)
+        p += (points[i] - state[i, 0] - pp * p - pv * v - pa * a) / (pp + variance[i])
         state[i, 0] += pp * p + pv * v + pa * a
         state[i, 1] += pv * p + vv * v + va * a
         state[i, 2] += pa * p + va * v + aa * a
