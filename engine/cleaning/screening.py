@@ -94,6 +94,10 @@ def _pooled(fixes: _Fixes, usual: float) -> float:
 def _trusted(fixes: _Fixes, plane: Plane, scales: Scales) -> _Fixes:
     """Drop the outliers, and then what is left of any brief excursion between jumps."""
     fixes = fixes.select(inliers(fixes.time, fixes.place, fixes.noise))
+    if len(fixes.time) > WINDOW and fixes.time[0] < fixes.until[0] < fixes.time[1]:
+        # A track that opens on a stale position gives no hint of how old it is.
+        moves = abs(fixes.place[1] - fixes.place[0]) > scales.stopping_speed * (fixes.time[1] - fixes.time[0])
+        fixes = fixes.select(np.arange(len(fixes.time)) >= moves)
     jumps = _jumps(fixes.time, fixes.place, fixes, plane, scales)
     if not jumps.any():
         return fixes
@@ -116,20 +120,18 @@ def _with_stays(fixes: _Fixes, scales: Scales) -> tuple[Floats, Points, float]:
     """
     time, place, period = fixes.time, fixes.place, fixes.period
     held = fixes.until - time
-    if held.max() < 2 * min(period, scales.smoothing_time) and len(time) > 1:
+    spacing = min(period, scales.smoothing_time)
+    if held.max() < 2 * spacing and len(time) > 1:
         return time, place, period
     speed = np.abs(place[1:] - place[:-1]) / (time[1:] - time[:-1])
     stopped = not len(speed) or speed[-WINDOW:].min() < scales.stopping_speed
     stands = np.append(speed < scales.standing_speed, stopped)
-    if stands.all():
-        period = min(period, scales.smoothing_time)
-    spacing = min(period, scales.smoothing_time)
     held = np.where(stands, np.minimum(held, np.append(time[1:] - time[:-1] - spacing, np.inf)), 0).clip(0)
     scales.check_duration(float(held.sum()))
     repeats = np.rint(held / spacing).astype(np.int64)
     rows = np.repeat(np.arange(len(time)), repeats + 1)
     delay = ranges(np.zeros_like(repeats), repeats + 1) * (held / np.maximum(repeats, 1))[rows]
-    return time[rows] + delay, place[rows], period
+    return time[rows] + delay, place[rows], spacing if stands.all() else period
 
 
 def _fragments(fixes: _Fixes, plane: Plane, scales: Scales) -> Iterator[Fragment]:

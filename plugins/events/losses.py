@@ -34,13 +34,15 @@ def loss_events(scene: Scene) -> Iterator[Event]:
 
 
 def _is_home(scene: Scene, mover: int) -> bool:
-    """Whether it ends over the low place that it set out from. Simulators take aircraft away there, unlanded."""
-    tracks, reach = scene.tracks, number(scene.parameters, "home_distance")
-    own = tracks.samples(mover)
-    x, y, z = tracks.x[own], tracks.y[own], tracks.z[own]
-    away = np.hypot(x - x[0], y - y[0])
-    began_low = z[0] < z.min() + number(scene.parameters, "home_height")
-    return bool(began_low and away[-1] < reach and away.max() > 2 * reach)
+    """Whether it is back over a low place that its side set out from. Simulators remove aircraft there, unlanded."""
+    tracks, sides, reach = scene.tracks, Bodies.of(scene).sides, number(scene.parameters, "home_distance")
+    first, own = tracks.offsets[:-1], tracks.samples(mover)
+    lowest = scene.derived("lowest heights", lambda: np.minimum.reduceat(tracks.z, first))
+    began_low = tracks.z[first] < lowest + number(scene.parameters, "home_height")
+    homes = first[began_low & (sides[: len(first)] == sides[mover])]
+    x, y = tracks.x[own] - tracks.x[own][-1], tracks.y[own] - tracks.y[own][-1]
+    from_home = np.hypot(tracks.x[homes] - tracks.x[own][-1], tracks.y[homes] - tracks.y[own][-1])
+    return bool(np.hypot(x, y).max() > 2 * reach and (from_home < reach).any())
 
 
 def _are_scattered(scene: Scene, movers: np.ndarray) -> bool:

@@ -25,6 +25,8 @@ class _Limits:
     standing_speed: float
     stopping_speed: float
     rolling_speed: float
+    flying_speed: float
+    highest_airfield: float
     airborne_height: float
     lift_off_rate: float
     crash_rate: float
@@ -55,13 +57,18 @@ class _Profile:
             stays.insert(0, (0, 0))
         if not (stays and stays[-1][1] == count - 1) and self.reversed()._starts_rolling():
             stays.append((count - 1, count - 1))
-        return stays
+        return [stay for stay in stays if self.z[stay[0]] <= self.limits.highest_airfield]
+
+    def rolls_on(self, contact: int) -> bool:
+        """A wreck does not. So this tells a crash from a feed that gives every height on the ground as 0."""
+        later = self.speed[contact + round(_LEAST_STAY / self.step) :][:1]
+        return bool((later > self.limits.stopping_speed).any())
 
     def lift_off(self, start: int, stop: int) -> tuple[int, float] | None:
         """The sample at which it leaves the ground that it is on at `start`, and its rate of climb from there."""
         if not self.z.any():
             # With no heights, speed alone must tell.
-            fast = np.flatnonzero(self.speed[start:stop] > self.limits.rolling_speed)
+            fast = np.flatnonzero(self.speed[start:stop] > self.limits.flying_speed)
             return (start + int(fast[0]), 0.0) if len(fast) else None
         rise = self.z[start:stop] - self.z[start]
         clear = np.flatnonzero(np.abs(rise) > self.limits.airborne_height)
@@ -82,11 +89,8 @@ class _Profile:
             duration = (end - begin) * self.step
             rests = duration >= _LEAST_STAY and self.speed[begin:end].min() < 2 * limits.standing_speed
             if begin == 0 or end == count or rests or duration >= _LONG_STAY:
-                lowest = np.flatnonzero(self.z[begin:end] <= np.median(self.z[begin:end]) + 1)
-                yield (
-                    0 if begin == 0 else int(begin + lowest[0]),
-                    int(end - 1 if end == count else begin + lowest[-1]),
-                )
+                lowest = begin + np.flatnonzero(self.z[begin:end] <= np.median(self.z[begin:end]) + 1)
+                yield 0 if begin == 0 else int(lowest[0]), count - 1 if end == count else int(lowest[-1])
 
     def _starts_rolling(self) -> bool:
         """Whether the track begins in a take-off roll: slow, and gaining much speed before it gains any height."""
@@ -117,7 +121,7 @@ def flies_at_its_end(scene: Scene, mover: int) -> bool:
     tracks = scene.tracks
     own = tracks.samples(mover)
     climbs = np.ptp(tracks.z[own]) > number(scene.parameters, "airborne_height")
-    return bool(climbs or tracks.speed[own].max() > number(scene.parameters, "rolling_speed"))
+    return bool(climbs or tracks.speed[own].max() > number(scene.parameters, "flying_speed"))
 
 
 def contacts(scene: Scene, mover: int) -> list[_Contact]:
@@ -134,6 +138,8 @@ def contacts(scene: Scene, mover: int) -> list[_Contact]:
             if left >= 0 and (up := profile.lift_off(left, reached)):
                 yield _Contact("take_off", float(time[up[0]]))
             if reached <= last and (down := profile.reversed().lift_off(last - reached, last - left)):
-                yield _Contact("crash" if down[1] > limits.crash_rate else "landing", float(time[last - down[0]]))
+                contact, sink = last - down[0], down[1]
+                crashes = sink > limits.crash_rate and not profile.rolls_on(contact)
+                yield _Contact("crash" if crashes else "landing", float(time[contact]))
 
     return scene.derived(("contacts", mover), lambda: list(find()))

@@ -57,12 +57,14 @@ class Shot:
             return parent
         near = self.bodies.present(self.begin, self.begin)
         near = near[self.bodies.gone[near] >= self.begin - self._number("event_tolerance")]
-        if self.weapon.side and (self.bodies.sides == self.weapon.side).any():
-            near = near[np.isin(self.bodies.sides[near], (self.weapon.side, ""))]
-        distance = self._passes(near, self.begin - self._interval(0), self.begin)
-        if not len(near) or distance.min() > self._number("launch_distance"):
-            return None
-        return int(near[distance.argmin()])
+        # Its own side comes first, though some files paint weapons in a colour of their own.
+        is_foreign = self.bodies.sides[near] != self.weapon.side
+        for unseen in self._interval(0), self._number("event_tolerance"):
+            distance = self._passes(near, self.begin - unseen, self.begin)
+            within = np.flatnonzero(distance <= self._number("launch_distance"))
+            if len(within):
+                return int(near[within[np.lexsort((distance[within], is_foreign[within]))[0]]])
+        return None
 
     @cached_property
     def strikes(self) -> list[Strike]:
@@ -86,19 +88,22 @@ class Shot:
         foes = self._foes()
         if not len(foes) or len(self.weapon.time) < 2:
             return None
+        distance = self._passes(foes, self.end, self.end)
+        falls_near = distance <= self._number("aim_distance")
         if self.has_tag("Bomb") and self.has_ended:
-            distance = self._passes(foes, self.end, self.end)
-            return int(foes[distance.argmin()]) if distance.min() <= self._number("aim_distance") else None
+            return int(foes[distance.argmin()]) if falls_near.any() else None
         error, shortfall = self._aim(foes)
-        best = int(np.argmin(error + shortfall))
-        return int(foes[best]) if error[best] <= self._number("aim_cone") else None
+        # Every spent missile falls toward something on the ground, and a target there does not dodge.
+        cone = self._number("aim_cone") * np.where(self.bodies.on_ground[foes] & ~falls_near, 0.2, 1)
+        plausible = np.flatnonzero(error <= cone)
+        return int(foes[plausible[(error + shortfall)[plausible].argmin()]]) if len(plausible) else None
 
     def has_tag(self, *tags: str) -> bool:
         return not set(self.weapon.properties.get("Type", "").split("+")).isdisjoint(tags)
 
     def _foes(self) -> Ints:
         bodies = self.bodies
-        near = self._others(self.begin, self.end)
+        near = self._others(self.begin, self.begin)
         side = self.weapon.side if self.shooter is None else bodies.sides[self.shooter]
         if side:
             near = near[bodies.sides[near] != side]

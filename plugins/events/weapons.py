@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
+from attrs import evolve
 
-from skygram.engine.api import Event, Scene, number
+from skygram.engine.api import Event, Scene, Track, number
 from skygram.plugins.events.bodies import Bodies
 from skygram.plugins.events.runways import flies_at_its_end
 from skygram.plugins.events.shots import Shot, Strike
@@ -48,7 +49,7 @@ def _succumbs(bodies: Bodies, body: int) -> bool:
 def _shots(scene: Scene) -> list[Shot]:
     def gather() -> list[Shot]:
         bodies, end = Bodies.of(scene), scene.recording.end
-        shots = [Shot(track, bodies, end) for track in scene.recording.tracks if track.kind == "weapon"]
+        shots = [Shot(_without_repeats(track), bodies, end) for track in scene.recording.tracks if track.kind == "weapon"]
         if not shots:
             return []
         gone, tolerance = np.sort(bodies.gone), number(scene.parameters, "event_tolerance")
@@ -59,6 +60,12 @@ def _shots(scene: Scene) -> list[Shot]:
         return [shot for shot in shots if not shot.has_tag(*_GUNFIRE) or may_kill(shot)]
 
     return scene.derived("shots", gather)
+
+
+def _without_repeats(weapon: Track) -> Track:
+    """Some recorders write a spent weapon once more where it stopped."""
+    moved = np.append(True, (weapon.position[1:] != weapon.position[:-1]).any(axis=1))
+    return weapon if moved.all() else evolve(weapon, time=weapon.time[moved], position=weapon.position[moved])
 
 
 def _story(shot: Shot, killed: list[int]) -> Iterator[Event]:
