@@ -1,0 +1,272 @@
+"""One finished run, and the recording, scene, account, plan and log that are read off it when they are wanted."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from functools import cached_property, partial
+
+import numpy as np
+from attrs import evolve
+
+from skygram.engine.account import Account, Phrase, company_of
+from skygram.engine.generator import layers
+from skygram.engine.generator.course import Spell
+from skygram.engine.generator.formation import Lead
+from skygram.engine.generator.importance import Weight, weigh
+from skygram.engine.generator.interpreter import Interpreter
+from skygram.engine.generator.log import Log, activities_of, phases_of
+from skygram.engine.generator.measuring import in_plane, model_of, tracks_of
+from skygram.engine.generator.nodes import Node
+from skygram.engine.generator.recipes import Recipes
+from skygram.engine.generator.sampling import Sampler, Samples, velocities
+from skygram.engine.plan import Plan, Point
+from skygram.engine.plane import Plane
+from skygram.engine.recording import Event, Recording, Track, TrackKind
+from skygram.engine.scene import Scene
+from skygram.engine.tables import Mission
+from skygram.engine.tracks import Mover
+from skygram.engine.world import Actor, Member
+
+EPOCH = datetime(2026, 1, 1, 10, tzinfo=UTC)
+"""Fixed, so that one seed gives the same bytes."""
+
+
+class Sortie:
+    def __init__(self, name: str, mission: Mission | None, root: Node, interpreter: Interpreter) -> None:
+        self.name, self.mission, self.root, self.interpreter = name, mission, root, interpreter
+        self.world, self.tables = interpreter.world, interpreter.world.tables
+        self.holders: dict[Node, Node] = {}
+        """For each team of the set layer, the root whose child is what it flew."""
+        self.leads: dict[Node, Lead] = {}
+        self.sites: dict[Member, Actor] = {}
+        self.end = 0.0
+        self.candidates, self.effective_sample_size = 0, 0.0
+        self._sampler = Sampler(interpreter.parameter("simulation_step"))
+
+    @cached_property
+    def plane(self) -> Plane:
+        origin = self.tables.parameters.get("origin")
+        return Plane((math.degrees(origin[0]), math.degrees(origin[1])) if origin else None)
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        """What actions did, and the going of each mover whose script ends aloft while others still fly."""
+        ends = ((member, self._samples[member]) for member in self._movers if member.lost is None)
+        left = [
+            Event(float(own.time[-1]), "left_area", member.id)
+            for member, own in ends
+            if own.height[-1] > 0 and own.time[-1] + self._sampler.step <= self.end
+        ]
+        return tuple(sorted((*self.world.events, *left), key=lambda event: event.time))
+
+    @cached_property
+    def recording(self) -> Recording:
+        """The true tracks, and the kinds of event that a recorder would hold."""
+        tracks = list(self._tracks())
+        at = np.concatenate([samples.at for _, samples in tracks])
+        first, second = self.plane.unproject(at.imag, at.real)
+        position = np.column_stack([first, second, np.concatenate([samples.height for _, samples in tracks])])
+        rows = np.split(position, np.cumsum([len(samples.time) for _, samples in tracks])[:-1])
+        placed = [evolve(track, position=own) for (track, _), own in zip(tracks, rows, strict=True)]
+        kinds = self.tables.parameters.get("recorded_events", ())
+        return Recording(
+            tuple(sorted(placed, key=lambda track: (track.time[0], track.id))),
+            tuple(event for event in self.events if event.kind in kinds),
+            EPOCH,
+            geographic=self.plane.centre is not None,
+            title=self.name,
+        )
+
+    @cached_property
+    def scene(self) -> Scene:
+        """The true samples, with no cleaning."""
+        flown = [self._samples[member] for member in self._movers]
+        step = self._sampler.step
+        tracks = tracks_of(
+            (
+                Mover(((m.id, float(own.time[0]), float(own.time[-1])),), m.name, m.unit.team.side, period=step)
+                for m, own in zip(self._movers, flown, strict=True)
+            ),
+            step,
+            np.cumsum([0, *(len(own.time) for own in flown)]),
+            Samples._make(np.concatenate(column) for column in zip(*flown, strict=True)),
+            np.concatenate([velocities(self._spells[m], self._samples[m].time) for m in self._movers]),
+        )
+        return Scene(self.recording, self.plane, tracks, self.tables.parameters, self.events, self.plan)
+
+    @cached_property
+    def account(self) -> Account:
+        step, background = self._sampler.step, self._background()
+        flown = [(self._spells[member], self._samples[member]) for member in self._movers]
+        return Account(
+            segments=tuple(layers.segments_of(spells, samples, step) for spells, samples in flown),
+            activities=tuple(layers.activities_of(mover, *own, step, background) for mover, own in enumerate(flown)),
+            groups=self._groups,
+            mission=self.phrase,
+            places=in_plane(self._places),
+        )
+
+    @cached_property
+    def phrase(self) -> Phrase | None:
+        """The grammar tree, with the rules that were used."""
+        if self.mission is None:
+            return self._flown(self.root)
+        phrases: dict[Node, Phrase] = {}
+        for node in reversed(list(self.root.walk())):
+            if node in self.holders and (flown := self._flown(self.holders[node])):
+                phrases[node] = flown
+            elif children := tuple(phrases[child] for child in node.children if child in phrases):
+                movers = tuple(mover for child in children for mover in child.movers)
+                begin, end = min(child.begin for child in children), max(child.end for child in children)
+                phrases[node] = Phrase(node.symbol, movers, begin, end, node.rule, children)
+        return phrases.get(self.root)
+
+    @cached_property
+    def plan(self) -> Plan:
+        """What the first team's side was briefed to do."""
+        if self.mission is None:
+            return Plan(places=self._points({}))
+        side = next(iter(self.leads.values())).unit.team.side
+        roles: dict[str, tuple[str, ...]] = defaultdict(tuple)
+        for member in self._movers:
+            if member.unit.team.side == side:
+                roles[member.unit.team.role or member.unit.team.name] += (member.id,)
+        places = self._points({place.name: place.radius for place in self.mission.places})
+        return Plan(self.mission.name, side, dict(roles), places, dict(self.world.windows))
+
+    @cached_property
+    def log(self) -> Log:
+        notes, ranks = self.world.notes, self.tables.parameters.get("activity_ranks", ())
+        end = float(self._sampler.clock(self.end - self._sampler.step, self.end)[-1])
+        activities = {}
+        for member in self._movers:
+            time = self._samples[member].time
+            last = end if member.lost is not None else float(time[-1])
+            activities[member.id] = activities_of(member, notes, float(time[0]), last, ranks)
+        return Log(
+            end,
+            self.events,
+            tuple((n.time, n.name, n.source) for n in notes if n.kind == "remark"),
+            phases_of(notes, end),
+            {id: periods for id, periods in activities.items() if periods},
+            {note.name: note.value or "" for note in notes if note.kind == "objective"},
+            {note.name: note.value or "" for note in notes if note.kind == "contract"},
+            self.candidates,
+            self.effective_sample_size,
+        )
+
+    def weight(self, recipes: Recipes) -> Weight:
+        """The weight of the factors that could be judged only now."""
+        nodes = (node for root in {self.root, *self.leads} for node in root.walk())
+        if not any(recipes[symbol].reviewed for symbol in {node.symbol for node in nodes}) or not self.phrase:
+            return Weight()
+        alike: dict[int, list[Phrase]] = defaultdict(list)
+        for phrase in self.phrase.walk():
+            interrupted = phrase.rule is not None and phrase.rule.use == "interrupt"
+            if recipes[phrase.symbol].reviewed and phrase.departure is None and not interrupted:
+                alike[phrase.symbol].append(phrase)
+        model = model_of(self.scene, self.interpreter, company_of(self.scene.tracks, self._groups))
+        return weigh(
+            (demand, model.measure(demand.factor.subject, model.spans_of(phrases), model.parts_of(phrases)))
+            for symbol, phrases in alike.items()
+            for demand in recipes[symbol].reviewed
+        )
+
+    @cached_property
+    def _spells(self) -> Mapping[Member, list[Spell]]:
+        leads = self.leads.values()
+        return {member: lead.spells_of(number) for lead in leads for number, member in enumerate(lead.unit.members)}
+
+    @cached_property
+    def _samples(self) -> Mapping[Member, Samples]:
+        samples = {
+            member: self._sampler.member(spells, self.end if member.lost is None else member.lost)
+            for member, spells in self._spells.items()
+            if spells
+        }
+        for member, site in self.sites.items():
+            time = self._sampler.clock(site.trajectory.begin, site.trajectory.begin + self._sampler.step)[:1]
+            samples[member] = Samples(time, np.array([site.position(0.0)]), np.zeros(1))
+        return {member: own for member, own in samples.items() if len(own.time) and own.time[0] <= self.end}
+
+    @cached_property
+    def _movers(self) -> Mapping[Member, int]:
+        moving = (member for member, own in self._samples.items() if len(own.time) > 1)
+        return {member: index for index, member in enumerate(moving)}
+
+    @property
+    def _places(self) -> Mapping[str, complex]:
+        return {name: place for name, place in self.world.places.items() if name}
+
+    def _points(self, radii: Mapping[str, float]) -> Mapping[str, Point]:
+        at = np.array(list(self._places.values()), complex)
+        points = zip(self._places, *(values.tolist() for values in self.plane.unproject(at.imag, at.real)), strict=True)
+        return {name: Point(x, y, radii.get(name) or None) for name, x, y in points}
+
+    def _tracks(self) -> Iterator[tuple[Track, Samples]]:
+        """Each track, yet without its position, and its samples."""
+        for member, samples in self._samples.items():
+            kind: TrackKind = "aircraft" if member in self._spells else "ground"
+            last = float(samples.time[-1])
+            gone = last if kind == "aircraft" and last + self._sampler.step <= self.end else member.lost
+            yield self._track(member.id, kind, member, member.unit.attributes, member.name, samples, gone), samples
+        for shot in self.world.projectiles:
+            samples = self._sampler.projectile(shot, self._samples, self.end)
+            if len(samples.time):
+                gone = shot.end if shot.end <= self.end else None
+                yield (
+                    self._track(shot.id, "weapon", shot.source, self.tables.types[shot.type], None, samples, gone),
+                    samples,
+                )
+
+    def _track(
+        self,
+        id: str,
+        kind: TrackKind,
+        owner: Member,
+        attributes: Mapping[str, object],
+        callsign: str | None,
+        samples: Samples,
+        removed: float | None,
+    ) -> Track:
+        labels = {"Name": attributes.get("model"), "Type": attributes.get("tags"), "CallSign": callsign}
+        properties = {key: str(value) for key, value in labels.items() if value}
+        name = callsign or properties.get("Name")
+        return Track(id, samples.time, np.empty((0, 3)), kind, name, owner.unit.team.side, properties, removed)
+
+    def _flown(self, holder: Node) -> Phrase | None:
+        members = [member for member in self.leads[holder].unit.members if member in self._movers]
+        lives = [(self._movers[m], float(self._samples[m].time[0]), float(self._samples[m].time[-1])) for m in members]
+        if not lives or not holder.children:
+            return None
+        return holder.children[0].phrase(
+            partial(_present, lives, self._sampler.step), self.leads[holder].trajectory.begin
+        )
+
+    def _background(self) -> int | None:
+        """The stage of the likeliest activity."""
+        tables = self.tables
+        rules = tables.rules_of[tables.activity] if tables.activity is not None else ()
+        names = tables.activity_names[:1]
+        return next((rule.children[0] for rule in rules if tables.symbols[rule.children[0]].name in names), None)
+
+    @cached_property
+    def _groups(self) -> tuple[Phrase, ...]:
+        groups: list[Phrase] = []
+        near = self.interpreter.parameter("together_within")
+        for lead in self.leads.values() if self.tables.groups else ():
+            first, *wingmen = lead.unit.members
+            own = self._samples[first] if first in self._movers else None
+            presences = [(self._movers[first], float(own.time[0]), float(own.time[-1]))] if own else []
+            for member in filter(self._movers.__contains__, wingmen):
+                spans = layers.company(self._spells[member], self._samples[member], own, near)
+                presences += [(self._movers[member], begin, end) for begin, end in spans]
+            groups += layers.groups_of(self.tables.groups[0], presences)
+        return tuple(groups)
+
+
+def _present(lives: list[tuple[int, float, float]], step: float, begin: float, end: float) -> tuple[int, ...]:
+    """The movers that last beyond `begin`, led by one that lasts to `end`."""
+    present = [life for life in lives if life[2] > begin] or lives
+    return tuple(mover for mover, _, last in sorted(present, key=lambda life: -min(life[2], end - step)))
