@@ -35,8 +35,14 @@ class Factor:
     text: str = field(default="", eq=False)
     location: Location | None = field(default=None, eq=False)
 
+    @property
+    def is_evidence(self) -> bool:
+        return self.model is None or self.against != self.model
+
     def cost(self, value: Floats, duration: Floats | float) -> Floats:
         """Nats to add for each value. NaN stands for what the recording cannot tell, and costs nothing."""
+        if not self.is_evidence:
+            return np.zeros(np.shape(value))
         ratio = np.exp(np.minimum(self._log_ratio(value), _MOST_GAIN))
         with np.errstate(divide="ignore"):
             cost = np.where(np.isnan(value), 0.0, -np.log(self.slip + (1 - self.slip) * ratio))

@@ -74,8 +74,8 @@ def timeline(situation: Situation, name: str, size: int) -> Timeline:
     lives = {track.id: (track.begin, track.end) for track in situation.tracks}
     spans: dict[Hashable, list[Span]] = defaultdict(list)
     for node in situation.root.find(name):
-        for ids in combinations(sorted(node.assets), size):
-            begins, ends = zip((node.begin, node.end), *(lives[id] for id in ids if id in lives), strict=True)
+        for ids in combinations(sorted(lives.keys() & node.assets), size):
+            begins, ends = zip((node.begin, node.end), *(lives[id] for id in ids), strict=True)
             spans[ids].append((max(begins), min(ends)))
     return {key: united for key, pieces in spans.items() if (united := unite(pieces))}
 

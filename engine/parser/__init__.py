@@ -32,7 +32,7 @@ def extract(model: Model, *, most: int = 3, beam: float | None = None) -> list[R
 def _missions(model: Model, formations: list[Group], beam: float) -> list[Casting | None]:
     """The rival missions, best first. Having none competes too, unless the plan names one."""
     tables, planned = model.tables, model.scene.plan.mission
-    missions = [tables.missions[planned]] if planned in tables.missions else list(tables.missions.values())
+    missions = [tables.missions[planned]] if planned else list(tables.missions.values())
     if not missions:
         return [None]
     phrases = [group.phrase for group in formations]

@@ -220,9 +220,9 @@ def _best_path(
     steps = [(0, 0, 0)]
     state, cut = final, last
     while best[final, -1] < np.inf and (state != start or cut != first):
-        arc, tree = np.int64(via[state, cut - first, 0]), np.int64(via[state, cut - first, 1])
+        arc, tree = int(via[state, cut - first, 0]), int(via[state, cut - first, 1])
         steps.append((arc, tree, cut))
-        state, cut = links[arc, 0], np.int64(via[state, cut - first, 2])
+        state, cut = links[arc, 0], int(via[state, cut - first, 2])
     path = np.empty((len(steps) - 1, 3), np.int64)
     for step in range(len(path)):
         path[step, 0], path[step, 1], path[step, 2] = steps[len(path) - step]

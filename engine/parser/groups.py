@@ -1,7 +1,7 @@
 """The group layer: who is with whom, cut wherever that changes, with the set derivation of each group (§8.2)."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -73,27 +73,35 @@ def _weigh(phrase: Phrase, cost: float, links: Sequence[Link]) -> Group:
 
 
 def _align(model: Model, links: Sequence[Link], blink: float) -> list[Link]:
-    """Make changes that come within a blink of each other simultaneous. The end of a track stays where it is."""
+    """Make changes that come within a blink of each other simultaneous.
+
+    The end of a track does not move, except that tracks which begin or end within one scan do so together.
+    """
     tracks = model.scene.tracks
-    lives = [
-        (max(tracks.begins[k.one], tracks.begins[k.other]), min(tracks.ends[k.one], tracks.ends[k.other]))
-        for k in links
-    ]
-    fixed = {float(time) for life in lives for time in life}
+    movers = {mover for link in links for mover in (link.one, link.other)}
+    scan = 2 * max(tracks.step, *(tracks.movers[mover].period for mover in movers))
+    births = {time: batch[0] for batch in _batches(tracks.begins[list(movers)].tolist(), scan) for time in batch}
+    deaths = {time: batch[-1] for batch in _batches(tracks.ends[list(movers)].tolist(), scan) for time in batch}
+    moved: dict[float, float] = {}
+    for batch in _batches((time for link in links for time in (link.begin, link.end)), blink):
+        anchors = [time for time in batch if time in births or time in deaths] or [batch[len(batch) // 2]]
+        moved |= {time: min((abs(anchor - time), anchor) for anchor in anchors)[1] for time in batch}
+    aligned = []
+    for link in links:
+        pair = [link.one, link.other]
+        begin = max(moved[link.begin], float(tracks.begins[pair].max()))
+        end = min(moved[link.end], float(tracks.ends[pair].min()))
+        aligned.append(evolve(link, begin=births.get(begin, begin), end=deaths.get(end, end)))
+    return [link for link in aligned if link.begin < link.end]
+
+
+def _batches(times: Iterable[float], width: float) -> list[list[float]]:
     batches: list[list[float]] = []
-    for time in sorted({time for link in links for time in (link.begin, link.end)}):
-        if not batches or time - batches[-1][0] > blink:
+    for time in sorted(set(times)):
+        if not batches or time - batches[-1][0] > width:
             batches.append([])
         batches[-1].append(time)
-    moved = {}
-    for batch in batches:
-        anchors = [time for time in batch if time in fixed] or [batch[len(batch) // 2]]
-        moved |= {time: min((abs(anchor - time), anchor) for anchor in anchors)[1] for time in batch}
-    aligned = (
-        evolve(link, begin=max(moved[link.begin], float(born)), end=min(moved[link.end], float(gone)))
-        for link, (born, gone) in zip(links, lives, strict=True)
-    )
-    return [link for link in aligned if link.begin < link.end]
+    return batches
 
 
 def _constant_memberships(symbol: int, links: Sequence[Link]) -> Iterator[tuple[Phrase, list[Link]]]:

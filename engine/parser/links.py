@@ -30,12 +30,13 @@ class Link:
 def find_links(model: Model, group: int) -> list[Link]:
     """Price each instant of each pair of neighbours by the group's `link` factors, and keep the spans that pay."""
     tracks, name = model.scene.tracks, model.tables.symbols[group].name
-    reach, step, price = (model.scene.parameters[f"{name}_{setting}"] for setting in ("reach", "step", "cost"))
+    reach, step, price, lapse = (model.scene.parameters[f"{name}_{key}"] for key in ("reach", "step", "cost", "lapse"))
     stride = max(round(step / tracks.step), 1)
     pairs, offsets = neighbours(model, reach, stride)
     if not len(pairs.one):
         return []
-    costs = link_costs(model, group, pairs, stride * tracks.step)
+    # A member may be out of position for a while: however far out, it takes a whole `lapse` to break the link.
+    costs = np.minimum(link_costs(model, group, pairs, stride * tracks.step), price * stride * tracks.step / lapse)
     first, last, gains = _paying_runs(costs, offsets, price)
     one, other = tracks.owner[pairs.one[first]], tracks.owner[pairs.other[first]]
     earliest = np.maximum(tracks.begins[one], tracks.begins[other])
@@ -70,7 +71,7 @@ def neighbours(model: Model, reach: float, stride: int) -> tuple[Pairs, Ints]:
     one, other = _within(model, np.flatnonzero(ticks % look == 0), ticks // look, reach)
     order = np.lexsort((one, tracks.owner[other], tracks.owner[one]))
     one, other = one[order], other[order]
-    same = (np.diff(tracks.owner[one]) == 0) & (np.diff(tracks.owner[other]) == 0) & (np.diff(one) <= 4 * look)
+    same = (np.diff(tracks.owner[one]) == 0) & (np.diff(tracks.owner[other]) == 0) & (np.diff(one) <= 8 * look)
     heads, tails = (
         np.flatnonzero(np.append(True, ~same)[: len(one)]),
         np.flatnonzero(np.append(~same, True)[: len(one)]),

@@ -41,7 +41,7 @@ class Model:
 
     def factors(self, symbol: int, partial: bool = False) -> list[Factor]:
         """The symbol's factors that are evidence. Of a node cut short, only those that hold throughout."""
-        factors = [f for f in self.tables.symbols[symbol].factors if f.model is None or f.against != f.model]
+        factors = [factor for factor in self.tables.symbols[symbol].factors if factor.is_evidence]
         return [factor for factor in factors if self.holds_throughout(factor)] if partial else factors
 
     def holds_throughout(self, factor: Factor) -> bool:
@@ -145,7 +145,8 @@ class Model:
     @cached_property
     def _finished(self) -> Mapping[int, str]:
         """The symbols that the activity layer has parsed already, with the activity that each one is."""
-        tables, finished = self.tables, {}
+        tables = self.tables
+        finished: dict[int, str] = {}
         for symbol, row in enumerate(tables.symbols if self.activities is not None else ()):
             if row.kind == "stage" and row.name in tables.activity_names[1:]:
                 rules = tables.rules_of[symbol]
@@ -162,7 +163,7 @@ class Model:
         weights: dict[str, Floats] = defaultdict(lambda: np.zeros(len(tracks.time) + 1))
         for mover, phrases in enumerate(self.activities or ()):
             for phrase in phrases:
-                first, last = tracks.sample_at(mover, phrase.begin), tracks.sample_at(mover, phrase.end)
+                first, last = tracks.sample_at(mover, np.array([phrase.begin, phrase.end])).tolist()
                 weights[self.tables.symbols[phrase.symbol].name or ""][first + 1 : last + 1] = 1 / max(last - first, 1)
         return {name: (np.cumsum(weights[name] > 0), np.cumsum(weights[name])) for name in self._finished.values()}
 

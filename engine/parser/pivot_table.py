@@ -168,7 +168,7 @@ def _among(ordered: Ints, value: int) -> bool:
     return ordered[at] == value
 
 
-@njit
+@njit(cache=True)
 def _rise(table: Ints, place: Ints, rank: Floats, tree: int, at: int) -> None:
     """The table is a binary heap. Move `tree` from position `at` towards the pivot point."""
     while at and rank[table[(at - 1) >> 1]] > rank[tree]:
@@ -178,7 +178,7 @@ def _rise(table: Ints, place: Ints, rank: Floats, tree: int, at: int) -> None:
     table[at], place[tree] = tree, at
 
 
-@njit
+@njit(cache=True)
 def _sink(table: Ints, place: Ints, rank: Floats, size: int) -> None:
     """Fill the pivot point, now that the heap has shrunk to `size`."""
     tree, at = table[size], 0

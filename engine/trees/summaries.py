@@ -38,7 +38,7 @@ class Summaries:
             m.side or (team.side if (team := self._teams.get(n)) else None) for n, m in enumerate(self.tracks.movers)
         ]
         known = Counter(side for side in sides if side and side != "neutral")
-        one, other, *_ = (*(side for side, _ in known.most_common(2)), *(s for s in ("blue", "red") if s not in known))
+        one, other = list(dict.fromkeys([*(side for side, _ in known.most_common(2)), "blue", "red"]))[:2]
         ties = [(g.movers[0], mover, True) for g in self.account.groups for mover in g.movers[1:]]
         for event in self.scene.events:
             pair = self.tracks.mover_of(event.source, event.time), self.tracks.mover_of(event.target, event.time)

@@ -124,7 +124,7 @@ def _find_foes(scene: Scene) -> tuple[Floats, Floats]:
     points = np.column_stack([tracks.x[looks], tracks.y[looks], (ticks[looks] - ticks.min()) * _NOBODY])
     for own in range(len(sides)):
         ours = side[looks] == own
-        distance, nearest = KDTree(points[~ours]).query(points[ours], distance_upper_bound=_NOBODY)
+        distance, nearest = map(np.asarray, KDTree(points[~ours]).query(points[ours], distance_upper_bound=_NOBODY))
         seen = np.isfinite(distance)
         one, foe = looks[ours][seen], looks[~ours][nearest[seen]]
         ranges[one] = distance[seen] / tracks.scale[one]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from skygram.engine.api import ANGLE, LENGTH, SPEED, TIME, TURN_RATE, Floats, Function, Pairs, Parameter, wrap_angle
+from skygram.engine.api import ANGLE, LENGTH, SPEED, TIME, TURN_RATE, Floats, Function, Ints, Pairs, Parameter, wrap_angle
 
 
 def spacing(pairs: Pairs) -> Floats:
@@ -68,11 +68,22 @@ def turn_rate(pairs: Pairs) -> Floats:
 
 def opposed(pairs: Pairs) -> Floats:
     """Whether they are known to be of different sides."""
-    sides = [mover.side for mover in pairs.tracks.movers]
-    codes = np.unique([side or "" for side in sides], return_inverse=True)[1] + 1
-    codes[[side is None for side in sides]] = 0
-    one, other = codes[pairs.tracks.owner[pairs.one]], codes[pairs.tracks.owner[pairs.other]]
+    one, other = _sides(pairs, unknown=(None,))
     return ((one != other) & (one * other > 0)).astype(float)
+
+
+def allied(pairs: Pairs) -> Floats:
+    """Whether they are known to be of one side, and not neutral."""
+    one, other = _sides(pairs, unknown=(None, "neutral"))
+    return ((one == other) & (one > 0)).astype(float)
+
+
+def _sides(pairs: Pairs, unknown: tuple[str | None, ...]) -> tuple[Ints, Ints]:
+    """A number for each one's side, or 0."""
+    sides = [mover.side for mover in pairs.tracks.movers]
+    distinct = list(set(sides))
+    codes = np.array([0 if side in unknown else distinct.index(side) + 1 for side in sides])
+    return codes[pairs.tracks.owner[pairs.one]], codes[pairs.tracks.owner[pairs.other]]
 
 
 def in_formation(pairs: Pairs) -> Floats:
@@ -104,4 +115,5 @@ def functions() -> Iterator[Function]:
         yield from (Function(link.__name__, "link", link, dimension) for link in links)
     yield Function("drift", "link", drift, SPEED, (Parameter("over", TIME),))
     yield Function("opposed", "link", opposed)
+    yield Function("allied", "link", allied)
     yield Function("in_formation", "link", in_formation)

@@ -97,6 +97,12 @@ def turn_rate(spans: Spans) -> Floats:
     return total_turn(spans) / _seconds(spans)
 
 
+def steadiness(spans: Spans) -> Floats:
+    """How evenly the turning is spread: 1 for an arc, and the share of time spent turning for a polygon."""
+    squares = spans.total("turning squared", lambda: _turning(spans) ** 2)
+    return net_turn(spans) ** 2 / np.maximum(squares * (spans.last - spans.first), 1e-12)
+
+
 def load(spans: Spans) -> Floats:
     """Mean sideways acceleration."""
     return spans.mean("load", lambda: _turning(spans) * spans.tracks.speed) / spans.tracks.step
@@ -130,7 +136,7 @@ def functions() -> Iterator[Function]:
         SPEED: (speed, climb_rate),
         TURN_RATE: (turn_rate,),
         ACCELERATION: (load,),
-        NUMBER: (straightness,),
+        NUMBER: (straightness, steadiness),
     }
     for table in (whole, throughout):
         for dimension, features in table.items():

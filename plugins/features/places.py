@@ -62,7 +62,8 @@ def sites(scene: Scene) -> Floats:
 
 def _clusters(scene: Scene, points: Iterable[tuple[float, ...]]) -> Floats:
     """The centres of the densest few clusters of points."""
-    left, centres = np.array([point[:2] for point in points]).reshape(-1, 2)[:2000], []
+    left = np.array([point[:2] for point in points]).reshape(-1, 2)[:2000]
+    centres: list[Floats] = []
     while len(left) and len(centres) < 8:
         near = np.linalg.norm(left[:, None] - left, axis=2) < scene.parameters["place_size"]
         densest = near[near.sum(axis=1).argmax()]
