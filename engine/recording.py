@@ -29,7 +29,8 @@ class Track:
     side: str | None = None
     """Lower case: `blue`, `red`, `neutral` or another colour."""
     properties: Mapping[str, str] = field(factory=dict)
-    """Labels under Tacview's keys: `Name` (the model), `Type`, `CallSign`, `Pilot`, `Group`, `Parent`."""
+    """Labels under Tacview's keys: `Name` (the model), `Type`, `CallSign`, `Pilot`, `Group`, `Parent`,
+    `Registration` and `ICAO24`. `Episode` numbers the episodes of a file that holds several."""
     removed: float | None = None
     """When the file says that the object ceased to exist, if it does."""
 
@@ -40,7 +41,8 @@ class Event:
 
     The built-in kinds are `launch` (any weapon leaves `source`, meant for `target`), `impact` (a weapon ends
     on the ground), `hit`, `miss`, `kill`, `loss` (`target` is gone with no known killer), `take_off`,
-    `landing` and `call` (`text` holds the words).
+    `landing` and `call` (`text` holds the words). Files also give `left_area`, `side_change` (`text` is the new
+    side of `source`) and `bookmark` (a finding of an earlier debrief).
     """
 
     time: float
@@ -64,6 +66,10 @@ class Recording:
     title: str | None = None
     notes: tuple[str, ...] = ()
     """What the reader dropped or mended, and why, as sentences for the user."""
+    persistent: bool = False
+    """Whether, as in ACMI, an object is reported only when it changes, and lasts until it is `removed`."""
+    format: str | None = None
+    """The name of the format that it was read from."""
 
     @property
     def begin(self) -> float:

@@ -1,0 +1,1 @@
+"""Tables of reports: delimited text, Parquet and data frames."""
