@@ -1,4 +1,4 @@
-"""Plans: what one day's mission was meant to be. Read one, fit it to a recording, write one, or draft one."""
+"""Plans: what one day's mission was meant to be. Read one, fit it to a recording, or write one."""
 
 from skygram.plans.reading import PlanFile, read_plan
 from skygram.plans.writing import plan_text, write_plan

@@ -1,0 +1,92 @@
+"""`skygram debrief` and `skygram plan`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from skygram.cli._options import Grammars, JsonFile, PlanFile, Plugins, Recordings, Settings, pairs
+from skygram.cli._reading import with_reading
+from skygram.engine.errors import InputError, Location
+
+if TYPE_CHECKING:
+    from skygram.engine.formats import Reading
+
+commands = typer.Typer()
+
+
+@commands.command()
+@with_reading
+def debrief(
+    recordings: Recordings,
+    reading: "Reading",
+    grammar: Grammars = None,
+    plan: PlanFile = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="PAGE.html", help="Write the page.")] = None,
+    json: JsonFile = None,
+    bookmarks: Annotated[
+        Path | None, typer.Option(metavar="FILE.acmi", help="Write the recording with the findings as bookmarks.")
+    ] = None,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A reviewer's calls, phases and verdicts, from the page.")
+    ] = None,
+    model: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Also judge by a model from `skygram learn`.")
+    ] = None,
+    confidence: Annotated[
+        float, typer.Option(min=0.5, max=1, metavar="P", help="A model that is less sure says unknown.")
+    ] = 0.5,
+    settings: Settings = None,
+    plugin: Plugins = None,
+) -> None:
+    """Score a sortie: phases, activities, objectives, contracts and focal points."""
+    from skygram.debriefing import debrief, write_debrief
+    from skygram.engine.files import check_outputs, write_text
+
+    inputs = [*recordings, *(grammar or ()), plan, labels, *(model or ()), *(plugin or ())]
+    check_outputs([output, json, bookmarks], inputs)
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise InputError("the page's name must end in .html", Location(str(output)), "For JSON, use --json.")
+    result = debrief(
+        recordings, grammar, plan=plan, labels=labels, settings=pairs(settings), reading=reading, plugins=plugin or ()
+    )
+    if model:
+        from skygram.learning import assess
+
+        result = assess(result, model, confidence)
+    if json:
+        write_debrief(result, json)
+    if output:
+        from skygram.page import render
+
+        write_text(output, render(result))
+    if bookmarks:
+        from skygram.bookmarks import write_bookmarks
+
+        write_bookmarks(result, bookmarks)
+    print(result.scorecard())
+
+
+@commands.command()
+@with_reading
+def plan(
+    recordings: Recordings,
+    reading: "Reading",
+    grammar: Grammars = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="PLAN", help="Write it here.")] = None,
+    side: Annotated[str, typer.Option(metavar="COLOUR", help="The side whose plan it is.")] = "blue",
+    force: Annotated[bool, typer.Option("--force", help="Replace a plan that is already there.")] = False,
+    plugin: Plugins = None,
+) -> None:
+    """Draft a plan from a recording, with the roles and places that the parser finds, for you to correct."""
+    from skygram.drafting import draft_plan
+    from skygram.engine.files import check_outputs, write_text
+
+    check_outputs([output], [*recordings, *(grammar or ()), *(plugin or ())])
+    if output and output.exists() and not force:
+        raise InputError("this file exists, and may hold your corrections", Location(str(output)), "Add --force.")
+    text = draft_plan(recordings, grammar, side=side, reading=reading, plugins=plugin or ())
+    if output:
+        write_text(output, text)
+    else:
+        print(text, end="")
