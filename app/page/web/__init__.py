@@ -1,0 +1,1 @@
+"""The page's markup, styles and ES modules, which `skygram.page` joins into one file."""

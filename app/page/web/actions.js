@@ -1,0 +1,48 @@
+// What a user can do from more than one view.
+
+import { boxAround } from "./camera.js";
+import { clamp } from "./numbers.js";
+
+/** Seconds of path on either side of a moment that the map keeps in view. */
+const CONTEXT = 150;
+
+export function seek({ sortie, state }, time) {
+  state.set({ time: clamp(time, sortie.begin, sortie.end) });
+}
+
+export function togglePlay({ sortie, state }) {
+  const rewind = !state.playing && state.time >= sortie.end;
+  state.set({ playing: !state.playing, time: rewind ? sortie.begin : state.time });
+}
+
+/** Select some craft, or with `adding` put them into the selection or take them out of it. */
+export function select({ state }, craft, adding = false) {
+  const others = state.selection.filter((one) => !craft.includes(one));
+  const removing = others.length + craft.length === state.selection.length;
+  const selection = adding ? [...others, ...(removing ? [] : craft)] : craft;
+  state.set({ selection, caption: null, node: null });
+}
+
+/** A view of where some craft flew between two times. */
+export function viewOf({ sortie }, craft, begin, end) {
+  const least = Math.max(sortie.box.width, sortie.box.height) / 4;
+  return craft.length ? boxAround(craft, begin, end, least) : null;
+}
+
+/** Stop at a moment, with its aircraft highlighted and in view, and its words on the map. */
+export function show(app, { time, assets, text }) {
+  const selection = app.sortie.find(assets);
+  const view = viewOf(app, selection, time - CONTEXT, time + CONTEXT);
+  app.state.set({ playing: false, selection, view, node: null, caption: { time, text } });
+  seek(app, time);
+}
+
+/** Show the next (+1) or the previous (-1) moment, call or bookmark. */
+export function stepMoment(app, direction) {
+  const { sortie, state, review } = app;
+  const calls = review.calls.map((call) => ({ ...call, text: call.word.toUpperCase() }));
+  const stops = [...sortie.moments, ...calls, ...state.labels.bookmarks];
+  const ahead = stops.filter(({ time }) => direction * (time - state.time) > 0.5);
+  ahead.sort((one, other) => direction * (one.time - other.time));
+  if (ahead.length) show(app, ahead[0]);
+}

@@ -1,0 +1,36 @@
+// The top of the page: what this is, the current phase and the last call.
+
+import { fill, h, write } from "./dom.js";
+import { duration, words } from "./format.js";
+
+export function subtitle({ sortie, format }) {
+  const { mission, aircraft, begin, end } = sortie;
+  const count = `${aircraft.length} ${sortie.metric ? "tracks" : "aircraft"}`;
+  return [mission && words(mission), format.instant(begin)?.slice(0, 10), count, duration(end - begin)]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function mountBanner(element, app) {
+  const { sortie, state, review, format } = app;
+  const [phase, call, caller, clock] = [h("strong"), h("strong"), h("span.muted"), h("strong")];
+  const readout = (id, label, ...value) => h("p.readout", { id }, h("small", {}, label), h("span", {}, value));
+  const readouts = [readout("phase", "Phase", phase), readout("last-call", "Last call", call, " ", caller)];
+  fill(
+    element,
+    h("hgroup", {}, h("h1", { title: sortie.title }, sortie.title), h("p.muted", {}, subtitle(app))),
+    readouts,
+    readout("clock", format.zone ? "Time (UTC)" : "Time", clock),
+    h("button", { onclick: () => print() }, "Print"),
+    h("button", { onclick: () => document.getElementById("help").showModal() }, "Keys"),
+  );
+  state.watch(["time", "labels"], () => {
+    const { calls, phases } = review;
+    const last = calls.findLast(({ time }) => time <= state.time);
+    [readouts[0].hidden, readouts[1].hidden] = [!phases.length, !calls.length];
+    write(phase, words(review.phaseAt(state.time)?.name ?? "–"));
+    write(call, last?.word.toUpperCase() ?? "–");
+    write(caller, last ? `${sortie.describe(sortie.find(last.assets))} ${format.clock(last.time)}` : "");
+    write(clock, format.clock(state.time));
+  });
+}

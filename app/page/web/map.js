@@ -1,0 +1,154 @@
+// The map: two canvases, their controls, and the pointer.
+
+import { select, viewOf } from "./actions.js";
+import { drawBackdrop } from "./backdrop.js";
+import { Callouts } from "./callouts.js";
+import { Camera } from "./camera.js";
+import { drag, fill, h, svg } from "./dom.js";
+import { words } from "./format.js";
+import { Pen } from "./pen.js";
+import { SHAPES, shapeOf } from "./symbols.js";
+import { drawTraffic } from "./traffic.js";
+
+const ZOOM_STEP = 1.5;
+const SHAPE_NAMES = { other: "Aircraft", site: "Ground", threat: "Air defence" };
+
+function legend({ craft }) {
+  const used = new Set(craft.flatMap((one) => [shapeOf(one), one.lost === null ? null : "lost"]));
+  const entry = ([name, corners]) => {
+    const icon = svg(
+      "svg",
+      { viewBox: "-1.3 -1.6 2.6 2.6", class: name },
+      svg("polygon", { points: corners.join(" ") }),
+    );
+    return used.has(name) && h("span", {}, icon, SHAPE_NAMES[name] ?? words(name));
+  };
+  return h("div.legend", {}, Object.entries(SHAPES).map(entry));
+}
+
+class MapView {
+  #callouts = new Callouts();
+  #marks = [];
+  #covered = [];
+  #stale = false;
+  #frame = null;
+
+  constructor(element, app) {
+    Object.assign(this, { element, app, width: 1, height: 1 });
+    [this.back, this.front] = [new Pen(h("canvas")), new Pen(h("canvas"))];
+    this.overlays = [this.#controls(), legend(app.sortie), h("p.caption", { role: "status" })];
+    fill(element, this.back.canvas, this.front.canvas, this.overlays);
+    this.front.canvas.addEventListener("pointerdown", (event) => this.#press(event));
+    this.front.canvas.addEventListener("pointermove", (event) => this.#hover(event));
+    this.front.canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    new ResizeObserver(() => this.#measure()).observe(element);
+    app.state.watch(["caption"], () => this.#caption());
+    app.state.watch(["view", "selection", "routes", "node"], () => this.#request(true));
+    app.state.watch(["time", "tree", "playing"], () => this.#request(false));
+  }
+
+  get camera() {
+    return new Camera(this.app.state.view ?? this.app.sortie.box, this.width, this.height);
+  }
+
+  zoom(factor, x, y) {
+    this.app.state.set({ view: this.camera.zoomed(factor, this.app.sortie.box, x, y) });
+  }
+
+  /** Pan by shares of the map's width and height. */
+  pan(right, down) {
+    this.app.state.set({ view: this.camera.panned(-right * this.width, -down * this.height) });
+  }
+
+  /** Fit the selection, or everything if nothing is selected or it has just been fitted. */
+  fit() {
+    const { state } = this.app;
+    const view = viewOf(this.app, state.selection, state.time - 60, state.time + 60);
+    state.set({ view: JSON.stringify(view) === JSON.stringify(state.view) ? null : view });
+  }
+
+  #controls() {
+    const { state } = this.app;
+    const button = (text, title, onclick) => h("button", { title, "aria-label": title, onclick }, text);
+    const routes = button("Routes", "Whole routes", () => state.set({ routes: !state.routes }));
+    state.watch(["routes"], () => routes.setAttribute("aria-pressed", state.routes));
+    return h(
+      "div.controls",
+      {},
+      routes,
+      button("Fit", "Fit everything", () => state.set({ view: null })),
+      button("−", "Zoom out", () => this.zoom(1 / ZOOM_STEP)),
+      button("+", "Zoom in", () => this.zoom(ZOOM_STEP)),
+    );
+  }
+
+  #caption() {
+    const { state, format } = this.app;
+    const { caption } = state;
+    fill(this.overlays[2], caption && [h("time", {}, format.clock(caption.time)), caption.text]);
+    if (this.em) this.#measure();
+  }
+
+  #measure() {
+    if (!this.element.clientWidth) return;
+    [this.width, this.height] = [this.element.clientWidth, this.element.clientHeight];
+    this.em = Number.parseFloat(getComputedStyle(this.element).fontSize);
+    this.#covered = this.overlays.map(({ offsetLeft: left, offsetTop: top, offsetWidth, offsetHeight }) => {
+      return { left, top, right: left + offsetWidth, bottom: top + offsetHeight };
+    });
+    this.#covered.push({ left: 0, right: 10 * this.em, top: this.height - 2.5 * this.em, bottom: this.height });
+    this.#request(true);
+  }
+
+  #request(backdrop) {
+    this.#stale ||= backdrop;
+    this.#frame ??= requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    this.#frame = null;
+    if (!this.em) return;
+    if (this.#stale) {
+      this.back.start(this.camera, this.em);
+      drawBackdrop(this.back, this.app);
+      this.#stale = false;
+    }
+    this.front.start(this.camera, this.em);
+    this.#marks = drawTraffic(this.front, this.app);
+    this.#callouts.draw(this.front, this.#marks, this.app.sortie.places, this.#covered);
+  }
+
+  #craftUnder({ offsetX, offsetY }) {
+    const distance = ({ x, y }) => Math.hypot(x - offsetX, y - offsetY);
+    const near = this.#marks.filter((mark) => distance(mark) < 1.2 * this.em);
+    return near.sort((one, other) => distance(one) - distance(other))[0]?.craft;
+  }
+
+  #hover(event) {
+    const craft = this.#craftUnder(event);
+    this.front.canvas.title = craft?.name ?? "";
+    this.front.canvas.classList.toggle("over", Boolean(craft));
+  }
+
+  #press(down) {
+    const { camera } = this;
+    const craft = this.#craftUnder(down);
+    let moved = false;
+    const move = (event) => {
+      const [right, below] = [event.clientX - down.clientX, event.clientY - down.clientY];
+      moved ||= Math.hypot(right, below) > 4;
+      if (moved) this.app.state.set({ view: camera.panned(right, below) });
+    };
+    drag(down, move, () => moved || select(this.app, craft ? [craft] : [], down.shiftKey));
+  }
+
+  #wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaMode ? 30 * event.deltaY : event.deltaY;
+    this.zoom(Math.exp(-pixels / 400), event.offsetX, event.offsetY);
+  }
+}
+
+export function mountMap(element, app) {
+  return new MapView(element, app);
+}

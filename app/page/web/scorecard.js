@@ -1,0 +1,123 @@
+// The first screen: the verdicts, and the moments worth discussing.
+
+import { show } from "./actions.js";
+import { h, refill, table } from "./dom.js";
+import { isFailure, verdictText, words } from "./format.js";
+import { groupBy } from "./numbers.js";
+
+function headingOf({ group, element, phase }) {
+  if (group === "objectives") return "Mission objectives";
+  if (group === "contracts") return "Contracts";
+  return [element ?? "tactical_objectives", phase].filter(Boolean).map(words).join(" · ");
+}
+
+/** The verdicts under their headings. Tactical objectives go by element and phase. */
+export function sections({ verdicts }) {
+  return [...groupBy(verdicts, headingOf)];
+}
+
+export function badge({ review }, question) {
+  const verdict = review.verdictOn(question);
+  const overruled = verdict !== question.verdict;
+  const title = overruled ? `Your verdict. It was scored as: ${words(question.verdict)}` : null;
+  return h(`span.badge.${verdict}`, { title }, verdictText(verdict), overruled && " ✎");
+}
+
+export function pluginTables({ tables }) {
+  const row = (cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h("td", {}, String(cell ?? "–"))),
+    );
+  return tables.map(({ title, columns, rows }) => [h("h2", {}, title), table(columns, rows.map(row))]);
+}
+
+function evidenceRow(app, moment, key) {
+  const properties = { title: moment.clause || null, "data-key": key, onclick: () => show(app, moment) };
+  return h("li", {}, h("button.row", properties, h("time", {}, app.format.clock(moment.time)), moment.text));
+}
+
+function verdictRow(app, question) {
+  const { state } = app;
+  const { key, name, title, evidence, reason } = question;
+  const open = state.verdict === key;
+  const onclick = () => {
+    state.set({ verdict: open ? null : key });
+    if (!open && evidence.length) show(app, evidence[0]);
+  };
+  const properties = { "data-key": key, "data-name": name, "aria-expanded": String(open), onclick };
+  const note = reason ?? (evidence.length ? null : "Nothing in the recording bears on this.");
+  return h(
+    "li",
+    {},
+    h("button.row.verdict", properties, h("span", {}, title), badge(app, question)),
+    open &&
+      h(
+        "ul.evidence",
+        {},
+        note && h("li.muted", {}, note),
+        evidence.map((one, at) => evidenceRow(app, one, `${key} ${at}`)),
+      ),
+  );
+}
+
+function verdictSection(app, [heading, questions]) {
+  const verdicts = questions.map((question) => app.review.verdictOn(question));
+  const failures = verdicts.filter(isFailure).length;
+  const achieved = verdicts.filter((verdict) => verdict === "achieved").length;
+  const summary =
+    questions[0].group === "contracts" ? `${failures || "none"} broken` : `${achieved} of ${verdicts.length} achieved`;
+  return [
+    h("h2", {}, heading, h("small", {}, summary)),
+    h(
+      "ul",
+      {},
+      questions.map((one) => verdictRow(app, one)),
+    ),
+  ];
+}
+
+function momentRow(app, moment, index) {
+  const properties = { "data-key": `moment ${index}`, onclick: () => show(app, moment) };
+  const text = h("span", {}, h("strong", {}, moment.title), h("span.muted", {}, moment.text));
+  return h("li", {}, h("button.row.moment", properties, h("time", {}, app.format.clock(moment.time)), text));
+}
+
+/** Aircraft, losses and shots by side or element, which every recording has even with no mission. */
+export function tally({ elements }) {
+  const row = ({ name, assets, shots, kills, losses }) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, words(name)),
+      [assets.length, shots, kills, losses].map((count) => h("td", {}, `${count}`)),
+    );
+  return (
+    elements.length > 0 && [h("h2", {}, "Forces"), table(["", "Aircraft", "Shots", "Kills", "Lost"], elements.map(row))]
+  );
+}
+
+export function mountScorecard(element, app) {
+  const { sortie, state } = app;
+  const all = sections(sortie);
+  const isTactical = ([, questions]) => questions[0].group === "tactical_objectives";
+  const verdicts = (chosen) => chosen.map((section) => verdictSection(app, section));
+  const moments = sortie.moments.map((moment, index) => momentRow(app, moment, index));
+  const hint = "Nothing is scored, since no mission was given. To score one, run the debrief with --plan or --grammar.";
+  state.watch(["labels", "verdict"], () =>
+    refill(
+      element,
+      verdicts(all.filter((section) => !isTactical(section))),
+      moments.length > 0 && [h("h2", {}, "Worth discussing"), h("ol", {}, moments)],
+      verdicts(all.filter(isTactical)),
+      tally(sortie),
+      pluginTables(sortie),
+      all.length === 0 && h("p.muted", {}, hint),
+      sortie.notes.length > 0 && [
+        h("h2", {}, "About the recording"),
+        sortie.notes.map((note) => h("p.muted", {}, note)),
+      ],
+    ),
+  );
+}
