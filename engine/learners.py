@@ -43,6 +43,8 @@ class Lesson:
 
     examples: Sequence[Example]
     candidates: Candidates
+    during: Mapping[str, str] = field(factory=dict)
+    """For an objective that concerns one phase alone, the proposition that is true in that phase."""
 
     @property
     def objectives(self) -> tuple[str, ...]:
@@ -51,11 +53,13 @@ class Lesson:
 
 @frozen
 class Prediction:
-    """A model's reading of one example. Either part may be empty."""
+    """A model's reading of one example. Any part may be empty."""
 
     phases: tuple[tuple[str, float, float], ...] = ()
     success: Mapping[str, float] = field(factory=dict, hash=False)
     """The probability that each objective was achieved."""
+    reasons: Mapping[str, tuple[str, ...]] = field(factory=dict, hash=False)
+    """For an objective, phrases that say what counts against the example."""
 
 
 class Model(Protocol):

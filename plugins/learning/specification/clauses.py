@@ -29,6 +29,15 @@ def conjuncts(candidates: Candidates) -> list[Conjunct]:
     ]
 
 
+def part_of(example: Example, during: str | None) -> Example | None:
+    """The instants at which a proposition holds, or None if there are none. With no proposition, all of them."""
+    if during is None:
+        return example
+    kept = _series(example, during)
+    series = {name: values[kept] for name, values in example.propositions.items()}
+    return Example(example.name, example.time[kept], series, verdicts=example.verdicts) if kept.any() else None
+
+
 def truth_table(examples: Sequence[Example], candidates: Candidates) -> Bools:
     """Whether each example (a row) satisfies each clause. Nothing else about an example matters."""
     return np.array([_truths(example, candidates) for example in examples])

@@ -9,15 +9,16 @@ from attrs import frozen
 
 from skygram.engine.api import Candidates, Example, InputError, Lesson, Prediction
 from skygram.plugins.learning._settings import saved, settings_of
-from skygram.plugins.learning.specification.clauses import truth_table
+from skygram.plugins.learning.specification.clauses import part_of, truth_table
 from skygram.plugins.learning.specification.enumeration import enumerate_formulas, feasible
 from skygram.plugins.learning.specification.model import Evidence, Settings
 from skygram.plugins.learning.specification.orders import precedence
-from skygram.plugins.learning.specification.posterior import Posterior
+from skygram.plugins.learning.specification.posterior import NOTABLE, Posterior
 from skygram.plugins.learning.specification.sampling import sample_formulas
 
 MOST_THREATS = 60
 MOST_STEPS = 24
+MOST_REASONS = 3
 
 
 class _Several(msgspec.Struct):
@@ -31,7 +32,13 @@ class Specification:
     objectives: Mapping[str, Posterior]
 
     def predict(self, example: Example) -> Prediction:
-        return Prediction(success={name: float(p.success([example])[0]) for name, p in self.objectives.items()})
+        success, reasons = {}, {}
+        for name, posterior in self.objectives.items():
+            if (probability := posterior.success(example)) is not None:
+                success[name] = probability
+                violations = list(posterior.violations(example).items())[:MOST_REASONS]
+                reasons[name] = tuple(f"breaks '{clause}' ({p:.2f})" for clause, p in violations if p >= NOTABLE)
+        return Prediction(success=success, reasons=reasons)
 
     def to_json(self) -> dict[str, Any]:
         """A lone objective's `formulas` stand at the top. Several are listed under `objectives`."""
@@ -64,8 +71,11 @@ def _check(candidates: Candidates) -> None:
 
 
 def _infer(lesson: Lesson, objective: str, settings: Settings, rng: np.random.Generator) -> Posterior:
-    candidates = lesson.candidates
-    judged = [example for example in lesson.examples if objective in example.verdicts]
+    candidates, during = lesson.candidates, lesson.during.get(objective)
+    parts = (part_of(example, during) for example in lesson.examples if objective in example.verdicts)
+    judged = [part for part in parts if part is not None]
+    if not judged:
+        raise InputError(f"no mission that has a verdict on '{objective}' reaches {during}")
     acceptable = np.array([example.verdicts[objective] for example in judged], dtype=bool)
     truth = truth_table(judged, candidates)
     evidence = Evidence(truth, acceptable, len(candidates.never), len(candidates.eventually), settings)
@@ -80,4 +90,4 @@ def _infer(lesson: Lesson, objective: str, settings: Settings, rng: np.random.Ge
     ranking = np.argsort(-formulas.probability, kind="stable")
     pairs = precedence(formulas.parents).reshape(len(ranking), -1)
     included = np.column_stack([formulas.included, pairs])
-    return Posterior(candidates, included[ranking], formulas.probability[ranking], error)
+    return Posterior(candidates, included[ranking], formulas.probability[ranking], error, during)

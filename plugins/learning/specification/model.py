@@ -15,6 +15,8 @@ Chance: TypeAlias = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 
 LN2 = log(2)
 EVERY_TRACE = ~np.uint64(0)
+MISLABEL_PRIOR = (0.01, 20.0)
+"""A beta distribution: most sets of labels hold no slip, but a set that holds one may well hold several."""
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -24,7 +26,7 @@ class Settings(msgspec.Struct, frozen=True):
     likelihood: Literal["tolerant", "complexity", "independent"] = "tolerant"
     inclusion: Chance = 0.1
     cut: Chance = 0.5
-    mislabel: Annotated[float, msgspec.Meta(gt=0, lt=0.5)] = 1e-4
+    mislabel: Annotated[float, msgspec.Meta(gt=0, lt=0.5)] | None = None
     strictness: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
     method: Literal["auto", "exact", "sample"] = "auto"
     chains: Annotated[int, msgspec.Meta(ge=2, le=4096)] = 128
@@ -49,6 +51,7 @@ class Evidence:
         self.order_prior = OrderPrior(settings.prior, steps, settings.cut)
         self.acceptable = int(acceptable.sum())
         self.unacceptable = len(acceptable) - self.acceptable
+        self._mislabelling = _mislabelling(len(acceptable), settings.mislabel)
         bits = _pack(truth)
         self.words = len(bits)
         self._verdicts = _pack(np.column_stack([acceptable, ~acceptable]))
@@ -91,21 +94,31 @@ class Evidence:
 
     def log_likelihood(self, unary: Half, order: Half) -> Floats:
         """Of the formulas that join the two halves, which broadcast against each other."""
-        passed = np.zeros(np.broadcast_shapes(unary.clauses.shape, order.clauses.shape))
+        passed = np.zeros(np.broadcast_shapes(unary.clauses.shape, order.clauses.shape), dtype=np.int64)
         let_through = np.zeros_like(passed)
         for left, right, (good, bad) in zip(unary.satisfied, order.satisfied, self._verdicts, strict=True):
             passed += np.bitwise_count(left & good & right)
             let_through += np.bitwise_count(left & bad & right)
         mismatches = self.acceptable - passed + let_through
         if self.settings.likelihood == "tolerant":
-            odds = self.settings.mislabel / (1 - self.settings.mislabel)
-            return passed * self.strictness * (unary.information + order.information) + mismatches * log(odds)
+            return passed * self.strictness * (unary.information + order.information) + self._mislabelling[mismatches]
         penalty = -4 * LN2 * (self.threats + self.steps * (self.steps + 1) / 2) * mismatches
         if self.settings.likelihood == "independent":
             return penalty
         clauses = unary.clauses + order.clauses
         rejection = -np.log1p(-(0.5 ** np.maximum(clauses, 1)))
         return penalty + passed * clauses * LN2 + (self.unacceptable - let_through) * rejection
+
+
+def _mislabelling(labels: int, rate: float | None) -> Floats:
+    """The log odds that a given k of the labels are wrong, against none, for each k.
+
+    An unknown rate is integrated out under `MISLABEL_PRIOR`, so the first wrong label costs far more than the next.
+    """
+    wrong = np.arange(labels)
+    alpha, beta = MISLABEL_PRIOR
+    odds = np.full(labels, rate / (1 - rate)) if rate else (alpha + wrong) / (beta + labels - 1 - wrong)
+    return np.concatenate([[0], np.log(odds).cumsum()])
 
 
 def _pack(table: Bools) -> Bits:

@@ -9,7 +9,7 @@ from skygram.plugins.learning.specification.orders import acyclic
 def flip(included: Bools, rng: np.random.Generator) -> Bools:
     """Toggle one clause or two. Two let one explanation of a failure give way to another."""
     count, width = included.shape
-    first, second = rng.integers(width, size=count), rng.integers(2 * width, size=count)
+    first, second = rng.integers((width, 2 * width), size=(count, 2)).T
     return included ^ ((first[:, None] == np.arange(width)) | (second[:, None] == np.arange(width)))
 
 

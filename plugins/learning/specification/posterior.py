@@ -1,6 +1,6 @@
 """A posterior over formulas: one objective's learned standard."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import compress
 from typing import Annotated, Any
@@ -11,9 +11,11 @@ from attrs import frozen
 
 from skygram.engine.api import Bools, Candidates, Example, Floats, InputError
 from skygram.plugins.learning._settings import saved
-from skygram.plugins.learning.specification.clauses import Conjunct, conjuncts, truth_table
+from skygram.plugins.learning.specification.clauses import Conjunct, conjuncts, part_of, truth_table
 
 WRITTEN_MASS = 0.999
+NOTABLE = 0.2
+"""A clause is worth a reader's attention if it is at least this probable."""
 
 
 class Formula(msgspec.Struct, frozen=True):
@@ -47,6 +49,7 @@ class _Saved(msgspec.Struct):
     candidates: Candidates
     formulas: Annotated[list[Formula], msgspec.Meta(min_length=1)]
     standard_error: float | None = None
+    during: str | None = None
 
 
 @frozen(eq=False, slots=False)
@@ -59,12 +62,16 @@ class Posterior:
     probability: Floats
     standard_error: float | None = None
     """The largest of any clause's probability, if the posterior was sampled. None if it is exact."""
+    during: str | None = None
+    """The proposition that marks the part of an execution on which the formulas are read, if not all of it."""
 
     @cached_property
     def clauses(self) -> dict[Conjunct, float]:
-        """The probability of each clause that any formula includes."""
+        """The probability of each clause that any formula includes, likeliest first."""
         marginals = np.minimum(np.einsum("f,fc->c", self.probability, self.included), 1)
-        return {clause: float(p) for clause, p in zip(conjuncts(self.candidates), marginals, strict=True) if p}
+        columns = conjuncts(self.candidates)
+        ranking = np.argsort(-marginals.round(3), kind="stable")
+        return {columns[column]: float(marginals[column]) for column in ranking if marginals[column]}
 
     def formulas(self, mass: float = WRITTEN_MASS) -> list[Formula]:
         """The best formulas, until they hold this share of the posterior."""
@@ -73,10 +80,22 @@ class Posterior:
         rows = zip(self.included[:count].tolist(), self.probability[:count].tolist(), strict=True)
         return [Formula.of(compress(columns, row), probability) for row, probability in rows]
 
-    def success(self, examples: Sequence[Example]) -> Floats:
-        """P(success) of each example: the mass of the formulas that it satisfies."""
-        truth = truth_table(examples, self.candidates)
-        return np.minimum([self.probability[~self.included[:, ~row].any(axis=1)].sum() for row in truth], 1)
+    def success(self, example: Example) -> float | None:
+        """P(success): the mass of the formulas that the example satisfies. None if it never reached the phase."""
+        violated = self._violated(example)
+        if violated is None:
+            return None
+        return min(float(self.probability[~self.included[:, violated].any(axis=1)].sum()), 1.0)
+
+    def violations(self, example: Example) -> dict[Conjunct, float]:
+        """The clauses that the example violates, with their probabilities, likeliest first."""
+        violated = self._violated(example)
+        broken = set() if violated is None else set(compress(conjuncts(self.candidates), violated))
+        return {clause: probability for clause, probability in self.clauses.items() if clause in broken}
+
+    def _violated(self, example: Example) -> Bools | None:
+        part = part_of(example, self.during)
+        return None if part is None else ~truth_table([part], self.candidates)[0]
 
     def similarity(self, formula: Formula) -> float:
         """The posterior mean of the Jaccard index between a formula's clauses and these."""
@@ -86,9 +105,8 @@ class Posterior:
         return float(self.probability @ np.where(either, shared / np.maximum(either, 1), 1))
 
     def to_json(self) -> dict[str, Any]:
-        document = msgspec.to_builtins(_Saved(self.candidates, self.formulas(), self.standard_error))
-        ranked = sorted(self.clauses.items(), key=lambda item: -item[1])
-        return {"clauses": {str(clause): round(p, 4) for clause, p in ranked if p >= 1e-3}, **document}
+        document = msgspec.to_builtins(_Saved(self.candidates, self.formulas(), self.standard_error, self.during))
+        return {"clauses": {str(clause): round(p, 4) for clause, p in self.clauses.items() if p >= 1e-3}, **document}
 
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> "Posterior":
@@ -100,4 +118,4 @@ class Posterior:
                 raise InputError(f"this model is damaged: '{min(strays)}' is not made of its candidates")
             row[[column[clause] for clause in formula.clauses]] = True
         probability = np.array([formula.probability for formula in stored.formulas])
-        return cls(stored.candidates, included, probability / probability.sum(), stored.standard_error)
+        return cls(stored.candidates, included, probability / probability.sum(), stored.standard_error, stored.during)

@@ -16,7 +16,7 @@ OBJECTIVE = "acceptable"
 
 
 class _Trace(msgspec.Struct):
-    acceptable: bool
+    acceptable: bool | None
     runs: list[tuple[Annotated[int, msgspec.Meta(ge=0, le=10**12)], list[str]]]
 
 
@@ -31,8 +31,8 @@ def read_traces(document: Any, path: Path | None = None) -> Lesson:
     """The lesson in a JSON value of labelled traces, which came from `path` if from any file."""
     location = Location(str(path)) if path else None
     stored = structure(document, _Traces, "a file of labelled traces", location)
-    for names in (stored.never, stored.eventually):
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+    for listed in (stored.never, stored.eventually):
+        if repeated := [name for name, count in Counter(listed).items() if count > 1]:
             raise InputError(f"the candidate '{repeated[0]}' is listed twice", location)
     for step in stored.guards:
         if step not in stored.eventually:
@@ -53,4 +53,4 @@ def _example(name: str, trace: _Trace, propositions: list[str], location: Locati
         raise InputError(f"{name} has no steps", location)
     time = np.cumsum([0, *(steps for steps, _ in runs[:-1])], dtype=float)
     series = {proposition: np.array([proposition in true for _, true in runs]) for proposition in propositions}
-    return Example(name, time, series, verdicts={OBJECTIVE: trace.acceptable})
+    return Example(name, time, series, verdicts={} if trace.acceptable is None else {OBJECTIVE: trace.acceptable})

@@ -1,0 +1,1 @@
+"""The six recurrent networks of Craven et al. They need the `networks` extra."""

@@ -1,0 +1,71 @@
+"""A learned standard as `.sky` objectives, for a commander to read, edit and debrief by."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from skygram.engine.api import InputError
+from skygram.plugins.learning.specification.clauses import Conjunct
+from skygram.plugins.learning.specification.posterior import NOTABLE, Posterior
+
+PREFACE = """\
+# Learned from labelled missions. Each objective is the likeliest formula, with each clause's probability beside it.
+# Delete a line to drop its clause. Take the # off the start of a line to add one.
+"""
+
+
+class Heading(NamedTuple):
+    """What an objective is called. A tactical one also has an element, and may have a phase."""
+
+    title: str | None = None
+    element: str | None = None
+    phase: str | None = None
+
+
+def to_sky(objectives: Mapping[str, Posterior], imports: Sequence[str], headings: Mapping[str, Heading]) -> str:
+    """`imports` define the propositions."""
+    head = "\n".join(f"import {name}" for name in imports)
+    blocks = [head or "# Import a grammar that defines these propositions, or define them here."]
+    blocks += [
+        "\n".join(_objective(name, posterior, headings.get(name, Heading()))) for name, posterior in objectives.items()
+    ]
+    return PREFACE + "\n" + "\n\n".join(blocks) + "\n"
+
+
+def quoted(text: str) -> str:
+    return '"' + re.sub(r'(["\\])', r"\\\1", text).replace("\n", " ") + '"'
+
+
+def _objective(name: str, posterior: Posterior, heading: Heading) -> Iterator[str]:
+    title = f" {quoted(heading.title)}" if heading.title else ""
+    yield f"{'tactical' if heading.element else 'objective'} {_name(name)}{title} {{"
+    # With `true` first every clause starts with `and`, so any line can go.
+    yield "  true"
+    best = posterior.formulas(mass=0)[0].clauses
+    shown = {clause: p for clause, p in posterior.clauses.items() if clause in best or p >= NOTABLE}
+    lines = {
+        clause: f"{'' if clause in best else '# '}and {_formula(clause, posterior.candidates.guards)}"
+        for clause in sorted(shown, key=lambda clause: clause not in best)
+    }
+    width = max(map(len, lines.values()), default=0)
+    for clause, line in lines.items():
+        yield f"  {line:{width}}  # {shown[clause]:.2f}{f', {clause}' if clause.kind == 'order' else ''}"
+    if heading.element:
+        yield f"  element: {_name(heading.element)}"
+        if heading.phase:
+            yield f"  phase: {quoted(heading.phase)}"
+    yield "}"
+
+
+def _formula(clause: Conjunct, guards: Mapping[str, str]) -> str:
+    first = _name(clause.first)
+    if clause.kind == "never":
+        return f"never {first}"
+    formula = f"(not {_name(clause.second)} until {first})" if clause.kind == "order" else f"eventually {first}"
+    return f"({_name(guards[clause.first])} implies {formula})" if clause.first in guards else formula
+
+
+def _name(name: str) -> str:
+    if not re.fullmatch(r"[^\W\d]\w*", name):
+        raise InputError(f"{name!r} cannot be a name in a .sky file", hint="Use letters, digits and underscores.")
+    return name
