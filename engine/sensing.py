@@ -55,7 +55,7 @@ class Sensed:
         """What the sensor saw, and the radio calls."""
         calls = [self._renamed(event, keep_unseen=False) for event in self.truth.events if event.kind == "call"]
         tracks = tuple(sighting.track for sighting in self.sightings)
-        return evolve(self.truth, tracks=tracks, events=tuple(calls))
+        return evolve(self.truth, tracks=tracks, events=tuple(calls), persistent=False)
 
     @cached_property
     def origins(self) -> Mapping[str, str]:

@@ -45,7 +45,7 @@ class Fragment:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return {key: value for piece in self.pieces for key, value in labels_of(piece.track).items()}
+        return {key: value for piece in self.pieces for key, value in _labels_of(piece.track).items()}
 
     def may_be(self, other: "Fragment") -> bool:
         """Whether no label tells the two apart."""
@@ -53,29 +53,32 @@ class Fragment:
 
     @cached_property
     def course(self) -> Spline:
-        variance = local_variance(self.time, self.place, self.noise, self.scales.speed_change)
+        variance = local_variance(
+            self.time, self.place, self.heights(self.time, missing=0.0), self.noise, self.scales.speed_change
+        )
         return smooth(self.time, self.place, self.noise, variance, self.period, self.scales.smoothing_time)
 
     @cached_property
     def height_noise(self) -> float:
         return max(vertical_noise(self.height_time, self.height), self.scales.least_noise)
 
-    def heights(self, time: Floats) -> Floats:
-        """Smooth heights at these times, or NaN if there are none."""
-        return np.interp(time, *self._profile) if len(self.height) else np.full(len(time), np.nan)
+    def heights(self, time: Floats, missing: float = np.nan) -> Floats:
+        """Smooth heights at these times, or `missing` if there are none."""
+        return np.interp(time, *self._profile) if len(self.height) else np.full(len(time), missing)
 
     @cached_property
     def _profile(self) -> tuple[Floats, Floats]:
         """Straight lines join the knots, because a spline would overshoot in a gap, even below the ground."""
-        good = inliers(self.height_time, self.height.astype(np.complex128), self.height_noise)
-        time, height = self.height_time[good], self.height[good]
-        if self.height_noise <= self.scales.least_noise:
-            return time, height
-        spline = smooth(time, height.astype(np.complex128), self.height_noise, np.ones(len(time)), self.period, self.scales.smoothing_time, axes=1)
-        return time, spline.state[:, 0].real
+        points = self.height.astype(np.complex128)
+        good = inliers(self.height_time, points, self.height_noise, self.scales.top_acceleration)
+        time, points, noise = self.height_time[good], points[good], self.height_noise
+        if noise > self.scales.least_noise:
+            spline = smooth(time, points, noise, np.ones(len(time)), self.period, self.scales.smoothing_time, axes=1)
+            points = spline.state[:, 0]
+        return time, points.real.copy()
 
 
-def labels_of(track: Track) -> dict[str, str]:
+def _labels_of(track: Track) -> dict[str, str]:
     labels = {**track.properties, "name": track.name, "side": track.side}
     return {key: value for key, value in labels.items() if value}
 

@@ -20,7 +20,8 @@ def with_weapons_told(recording: Recording, plane: Plane, scales: Scales) -> Rec
             return False
         born = float(track.time[0])
         present = (other for other in carriers if other.time[0] < born and _lasts_to(other, born))
-        return _is_near(track, present, born, scales.launch_distance, plane)
+        unseen = scales.weapon_speed * min(float(track.time[1]) - born, scales.event_tolerance)
+        return _is_near(track, present, born, scales.launch_distance + unseen, plane)
 
     tracks = tuple(evolve(track, kind="weapon") if is_weapon(track) else track for track in recording.tracks)
     return recording if tracks == recording.tracks else evolve(recording, tracks=tracks)
@@ -43,12 +44,12 @@ def _moves_like_a_weapon(track: Track, plane: Plane, scales: Scales) -> bool:
     life = track.time[-1] - track.time[0]
     if not 0 < life <= scales.weapon_life:
         return False
-    # Over whole quarters of its life, so that noise does not pass for speed.
-    time = np.linspace(track.time[0], track.time[-1], 5)
+    # Over several seconds at a time, so that noise does not pass for speed.
+    time = np.linspace(track.time[0], track.time[-1], 2 + int(life / scales.event_tolerance))
     place = _places(track, time, plane)
-    speed = np.linalg.norm(np.diff(np.nan_to_num(place), axis=0), axis=1) / (life / 4)
+    speed = np.linalg.norm(np.diff(np.nan_to_num(place), axis=0), axis=1) / np.diff(time)
     fall = (place[0, 2] - place[-1, 2]) / life
-    return bool(np.sort(speed)[-2] > scales.weapon_speed * plane.scale(*place[0, :2]) or fall > scales.weapon_fall)
+    return bool(speed.max() > scales.weapon_speed * plane.scale(*place[0, :2]) or fall > scales.weapon_fall)
 
 
 def _lasts_to(track: Track, time: float) -> bool:

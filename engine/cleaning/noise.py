@@ -46,7 +46,7 @@ def vertical_noise(time: Floats, height: Floats) -> float:
 
 
 @njit(cache=True)
-def local_variance(time: Floats, place: Points, noise: float, acceleration: float) -> Floats:
+def local_variance(time: Floats, place: Points, height: Floats, noise: float, acceleration: float) -> Floats:
     """The variance of each report, as a multiple of the track's usual one.
 
     Real feeds have bad spells, mostly of wrong timestamps. A swerve might be a manoeuvre, but no mover changes its
@@ -55,8 +55,8 @@ def local_variance(time: Floats, place: Points, noise: float, acceleration: floa
     count = len(time) - 1
     speed, variance = np.empty(count), np.ones(count + 1)
     for k in range(count):
-        stride = place[k + 1] - place[k]
-        speed[k] = np.sqrt(stride.real**2 + stride.imag**2) / (time[k + 1] - time[k])
+        stride, rise = place[k + 1] - place[k], height[k + 1] - height[k]
+        speed[k] = np.sqrt(stride.real**2 + stride.imag**2 + rise**2) / (time[k + 1] - time[k])
     for k in range(count if count > 2 * _SPELL else 0):
         interval = time[k + 1] - time[k]
         first = min(max(k - _SPELL, 0), count - 2 * _SPELL - 1)
@@ -123,7 +123,7 @@ def _unsteadiness(time: Floats, place: Points) -> Floats:
 
 
 @njit(cache=True)
-def inliers(time: Floats, points: Points, noise: float) -> Bools:
+def inliers(time: Floats, points: Points, noise: float, acceleration: float) -> Bools:
     """False for each report, or short burst of reports, that stands apart from an otherwise smooth course."""
     count = len(time)
     good = np.ones(count, np.bool_)
@@ -142,7 +142,7 @@ def inliers(time: Floats, points: Points, noise: float) -> Bools:
                 window[j] = around[skip + j - 1]
             window[0] = first
             apart = _roughness(time, points, window)
-            if apart > _SIGMAS * noise:
+            if apart > _SIGMAS * noise + _swerve(time, first, acceleration):
                 window[0] = last
                 apart = min(apart, _roughness(time, points, window))
                 rest = max(_roughness(time, points, around), _roughness(time, points, around[1:]))
@@ -151,6 +151,15 @@ def inliers(time: Floats, points: Points, noise: float) -> Bools:
             elif width == 1:
                 break
     return good
+
+
+@njit(cache=True)
+def _swerve(time: Floats, report: int, acceleration: float) -> float:
+    """The roughness that a sudden manoeuvre can give a first or last report, which has no witness beyond it."""
+    if 0 < report < len(time) - 1:
+        return 0.0
+    interval = time[max(report, 1)] - time[max(report, 1) - 1]
+    return acceleration * interval**2 / np.sqrt(70)
 
 
 @njit(cache=True)

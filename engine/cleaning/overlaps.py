@@ -12,15 +12,17 @@ from skygram.engine.cleaning.fragments import Fragment, joined
 from skygram.engine.cleaning.scales import Scales
 
 
-def fuse_ghosts(fragments: list[Fragment], scales: Scales) -> list[Fragment]:
-    """Fold into each fragment those that were born on it and never left it."""
-    if not scales.ghost_spread:
-        return fragments
+def ghosts(fragments: list[Fragment], scales: Scales) -> dict[int, int]:
+    """Each fragment that was born on another and never left it, with that host, in order of birth."""
     reach = 2 * scales.ghost_spread * np.array([fragment.noise for fragment in fragments])
+    passing = sorted(_passing(fragments, 0, reach), key=lambda pair: fragments[pair[0]].begin) if reach.any() else []
+    return {ghost: host for ghost, host in passing if _is_ghost(fragments[ghost], fragments[host], scales)}
+
+
+def fuse_ghosts(fragments: list[Fragment], scales: Scales) -> list[Fragment]:
     original = list(range(len(fragments)))
-    for ghost, host in sorted(_passing(fragments, 0, reach), key=lambda pair: fragments[pair[0]].begin):
-        if original[ghost] == ghost and _is_ghost(fragments[ghost], fragments[host], scales):
-            original[ghost] = original[host]
+    for ghost, host in ghosts(fragments, scales).items():
+        original[ghost] = original[host]
     families = defaultdict(list)
     for index, fragment in enumerate(fragments):
         families[original[index]].append(fragment)
@@ -36,7 +38,9 @@ def _is_ghost(ghost: Fragment, host: Fragment, scales: Scales) -> bool:
     above = np.nan_to_num(ghost.heights(time) - host.heights(time))
     height_noise = max(ghost.height_noise, host.height_noise)
     noise = max(ghost.noise, host.noise)
-    return _rms(apart) < scales.ghost_spread * noise and _rms(above) < scales.ghost_spread * height_noise
+    # Over a long time the errors average out, and an offset that persists is a wingman's.
+    spread = scales.ghost_spread if time[-1] - time[0] <= scales.longest_gap else scales.ghost_spread / 2
+    return _rms(apart) < spread * noise and _rms(above) < spread * height_noise
 
 
 def _rms(values: Floats) -> float:

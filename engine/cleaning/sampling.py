@@ -27,7 +27,7 @@ def sample(fragments: list[Fragment], plane: Plane, scales: Scales) -> Tracks:
         own = slice(first, stop)
         time[own] = (round(fragment.begin / step) + np.arange(stop - first, dtype=float)) * step
         place, velocity = fragment.course.at(time[own])
-        x[own], y[own], z[own] = place.real, place.imag, fragment.heights(time[own]) if len(fragment.height) else 0
+        x[own], y[own], z[own] = place.real, place.imag, fragment.heights(time[own], missing=0.0)
         scale[own] = plane.scale(x[own], y[own])
         speed[own] = np.abs(velocity) / scale[own]
         noise = fragment.noise / float(scale[own].mean())

@@ -22,6 +22,7 @@ class Scales:
     standing_speed: float
     stopping_speed: float
     top_speed: float
+    top_acceleration: float
     speed_change: float
     longest_gap: float
     stitch_gap: float

@@ -41,9 +41,7 @@ def screen(recording: Recording, plane: Plane, scales: Scales) -> list[Fragment]
     """The fragments of every aircraft's track."""
     end = max([recording.end, *(track.removed for track in recording.tracks if track.removed is not None)])
     aircraft = [track for track in recording.tracks if track.kind == "aircraft"]
-    all_fixes = [
-        _fixes(track, plane, scales, end if getattr(recording, "persistent", False) else None) for track in aircraft
-    ]
+    all_fixes = [_fixes(track, plane, scales, end if recording.persistent else None) for track in aircraft]
     known = [fixes.noise for fixes in all_fixes if len(fixes.time) >= _ENOUGH_REPORTS]
     usual_noise = float(np.median(known)) if known else np.nan
     fragments, duration = [], 0.0
@@ -93,7 +91,7 @@ def _pooled(fixes: _Fixes, usual: float) -> float:
 
 def _trusted(fixes: _Fixes, plane: Plane, scales: Scales) -> _Fixes:
     """Drop the outliers, and then what is left of any brief excursion between jumps."""
-    fixes = fixes.select(inliers(fixes.time, fixes.place, fixes.noise))
+    fixes = fixes.select(inliers(fixes.time, fixes.place, fixes.noise, scales.top_acceleration))
     if len(fixes.time) > WINDOW and fixes.time[0] < fixes.until[0] < fixes.time[1]:
         # A track that opens on a stale position gives no hint of how old it is.
         moves = abs(fixes.place[1] - fixes.place[0]) > scales.stopping_speed * (fixes.time[1] - fixes.time[0])
@@ -124,7 +122,7 @@ def _with_stays(fixes: _Fixes, scales: Scales) -> tuple[Floats, Points, float]:
     if held.max() < 2 * spacing and len(time) > 1:
         return time, place, period
     speed = np.abs(place[1:] - place[:-1]) / (time[1:] - time[:-1])
-    stopped = not len(speed) or speed[-WINDOW:].min() < scales.stopping_speed
+    stopped = not len(speed) or np.median(speed[-WINDOW:]) < scales.stopping_speed
     stands = np.append(speed < scales.standing_speed, stopped)
     held = np.where(stands, np.minimum(held, np.append(time[1:] - time[:-1] - spacing, np.inf)), 0).clip(0)
     scales.check_duration(float(held.sum()))
@@ -146,9 +144,9 @@ def _fragments(fixes: _Fixes, plane: Plane, scales: Scales) -> Iterator[Fragment
     for first, stop in pairwise([0, *cuts.tolist(), len(time)]):
         if stop - first > 1:
             begin, end = float(time[first]), float(time[stop - 1])
-            during = slice(height_time.searchsorted(begin), height_time.searchsorted(end, "right"))
-            if during.start == during.stop:
-                during = slice(max(int(during.start) - 1, 0), during.start)
+            earliest, after = int(height_time.searchsorted(begin)), int(height_time.searchsorted(end, "right"))
+            # With no height of its own, a fragment keeps the last one reported.
+            during = slice(max(min(earliest, after - 1), 0), after)
             yield Fragment(
                 pieces=(Piece(track, begin, end),),
                 time=time[first:stop],

@@ -12,6 +12,7 @@ from attrs import astuple, frozen
 from skygram.engine.arrays import Floats, Ints, ranges, wrap_angle
 from skygram.engine.cleaning.assignment import assign, chains
 from skygram.engine.cleaning.fragments import Fragment, joined
+from skygram.engine.cleaning.overlaps import ghosts
 from skygram.engine.cleaning.scales import Scales
 from skygram.engine.cleaning.smoothing import Points
 
@@ -21,6 +22,11 @@ _EFFORT_SHARES = np.array([0.4, 0.2, 0.3, 0.1])[:, None]
 _ELBOW_ROOM = 3.0
 """Newcomers are taken to appear once in each `stitch_gap`, within this many times the distance flown in it."""
 _SURE_GAIN = 5.0
+"""Nats, for a link to count as clear."""
+_GHOST_GAIN = 10.0
+"""Nats by which "a ghost" explains a fragment better than "a newcomer"."""
+_MOST_RIVALS = 1000
+"""Only this many of the fragments that begin after an end are weighed for it, which bounds the memory."""
 
 
 @frozen(eq=False)
@@ -68,6 +74,11 @@ def stitch(fragments: list[Fragment], finished: Set[str], scales: Scales) -> lis
     for index in np.flatnonzero(gain > -_SURE_GAIN):
         if not fragments[earlier[index]].may_be(fragments[later[index]]):
             gain[index] = -np.inf
+    # What looks like a ghost needs no link to explain it. It may still be a close wingman, if the link is good.
+    suspects = [
+        ghost for ghost, host in ghosts(fragments, scales).items() if fragments[ghost].end <= fragments[host].end
+    ]
+    gain -= _GHOST_GAIN * (np.isin(earlier, suspects) | np.isin(later, suspects))
     gain += _log_odds_of_a_break(fragments, len(assign(earlier, later, gain - _SURE_GAIN)), scales)
     strings = chains(len(fragments), assign(earlier, later, gain))
     return [joined(run) for string in strings for run in _agreeing([fragments[index] for index in string])]
@@ -80,6 +91,7 @@ def _candidates(fragments: list[Fragment], finished: Set[str], scales: Scales) -
     order = np.argsort(begins, kind="stable")
     first = np.searchsorted(begins[order], ends, "right")
     counts = np.searchsorted(begins[order], ends + scales.stitch_gap, "right") - first
+    counts = np.minimum(counts, _MOST_RIVALS)
     counts[[fragment.pieces[-1].track.id in finished for fragment in fragments]] = 0
     earlier, later = np.repeat(np.arange(len(fragments)), counts), order[ranges(first, counts)]
     births, deaths = np.array([fragment.place[[0, -1]] for fragment in fragments]).T
@@ -114,8 +126,10 @@ def _course_ratio(ends: _Tips, beginnings: _Tips, scales: Scales) -> Floats:
 
 def _height_ratio(ends: _Tips, beginnings: _Tips, scales: Scales) -> Floats:
     """The same for its height: 1 where either has none."""
+    # Smoothing about halves the variance at a tip.
+    noise = (ends.height_noise**2 + beginnings.height_noise**2) / 2
     climb = _EFFORTS * scales.usual_climb * (beginnings.time - ends.time)
-    fit = _density(beginnings.height - ends.height, ends.height_noise**2 + beginnings.height_noise**2 + climb**2, axes=1)
+    fit = _density(beginnings.height - ends.height, noise + climb**2, axes=1)
     newcomer = 1 / (2 * _ELBOW_ROOM * scales.usual_climb * scales.stitch_gap)
     return np.nan_to_num((_EFFORT_SHARES * fit).sum(axis=0) / newcomer, nan=1.0)
 

@@ -47,11 +47,7 @@ class Bodies:
                 return self._recorded_losses[track.id]
             if track.removed is not None:
                 return track.removed
-            return (
-                last_seen
-                if not getattr(recording, "persistent", False) and track.time[0] < last_seen < horizon
-                else np.inf
-            )
+            return last_seen if not recording.persistent and track.time[0] < last_seen < horizon else np.inf
 
         times = np.array([gone(track, float(track.time[-1])) for track in self.tracks])
         # A track that a gap or a jump cut into several movers goes only once, with the last of them.

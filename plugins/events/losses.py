@@ -1,5 +1,6 @@
 """Aircraft that are lost with no weapon to explain it, as in a crash or a collision."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +14,7 @@ from skygram.plugins.events.weapons import kills
 def loss_events(scene: Scene) -> Iterator[Event]:
     """A loss needs the file to remove the aircraft. A track that merely stops may have left the sensor's sight."""
     bodies, tracks, killed = Bodies.of(scene), scene.tracks, kills(scene)
-    left = {event.source for event in scene.events if event.kind == "left_area"}
+    left = _accounted_for(scene)
     horizon = scene.recording.end - number(scene.parameters, "event_tolerance")
     vanished = np.array(
         [
@@ -31,6 +32,17 @@ def loss_events(scene: Scene) -> Iterator[Event]:
         crashed = any(contact.kind == "crash" for contact in contacts(scene, mover)[-1:])
         if crashed or not (_is_home(scene, mover) or _are_scattered(scene, together)):
             yield Event(time, "loss", target=track.id, inferred=True)
+
+
+def _accounted_for(scene: Scene) -> set[str | None]:
+    """The tracks that the file says have landed or left the area, or that come back into it."""
+    last = {event.source: event.kind for event in scene.events if event.kind in ("take_off", "landing", "left_area")}
+    left = {id for id, kind in last.items() if kind != "take_off"}
+    # Readers call an id's second life `ID#2`.
+    lives = defaultdict(list)
+    for track in sorted(scene.recording.tracks, key=lambda track: float(track.time[0])):
+        lives[track.id.partition("#")[0], track.kind, track.name].append(track.id)
+    return left.union(*(ids[:-1] for ids in lives.values()))
 
 
 def _is_home(scene: Scene, mover: int) -> bool:

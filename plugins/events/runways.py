@@ -4,6 +4,7 @@ A recording has no terrain, so the ground is wherever an aircraft is slow and le
 after. That holds for an airfield at any elevation and for a carrier under way.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -108,10 +109,15 @@ class _Contact(NamedTuple):
 
 def runway_events(scene: Scene) -> Iterator[Event]:
     bodies = Bodies.of(scene)
+    recorded = defaultdict(list)
+    for event in scene.events:
+        recorded[event.kind, event.source].append(event.time)
     for mover in range(len(scene.tracks.movers)):
         for kind, time in contacts(scene, mover):
-            if kind != "crash":
-                yield Event(time, kind, bodies.id_at(mover, time), inferred=True)
+            source = bodies.id_at(mover, time)
+            # A recorder may date a landing anywhere from the flare to the end of the roll.
+            if kind != "crash" and all(abs(time - other) > _SURROUNDINGS for other in recorded[kind, source]):
+                yield Event(time, kind, source, inferred=True)
 
 
 def flies_at_its_end(scene: Scene, mover: int) -> bool:

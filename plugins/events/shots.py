@@ -5,11 +5,13 @@ from functools import cached_property
 import numpy as np
 from attrs import frozen
 
-from skygram.engine.api import Floats, Ints, Track, number
+from skygram.engine.api import Bools, Floats, Ints, Track, number
 from skygram.plugins.events.bodies import Bodies
 
 _GUIDANCE_SAMPLES = np.linspace(0.25, 1, 12) ** 2
 """The shares of its flight at which a weapon's aim is judged. Most are early, before it is spent or decoyed."""
+_SWERVE = 0.3
+"""How far a weapon may stray from a straight line, as a share of the distance that it flies."""
 
 
 @frozen
@@ -68,17 +70,22 @@ class Shot:
 
     @cached_property
     def strikes(self) -> list[Strike]:
-        """The bodies that it may have hit, nearest first. One that vanishes with it may be farther off."""
+        """The bodies that it may have hit, likeliest first. One that vanishes with it may be farther off."""
         if not self.has_ended:
             return []
         near = self._others(self.end, self.end)
         last = float(self.weapon.time[-1])
-        until = last + self._interval(-1) if self.weapon.removed is None else min(self.end, last + self._interval(-1))
-        distance = self._passes(near, last - self._interval(-1), until)
+        interval = self._interval(-1)
+        until = last + interval if self.weapon.removed is None else min(self.end, last + interval)
+        distance = self._passes(near, last - interval, until)
         vanishes = np.abs(self.bodies.gone[near] - self.end) <= self._number("event_tolerance")
-        reach = np.where(vanishes, self._number("kill_distance"), self._number("hit_distance"))
-        struck = np.flatnonzero(distance <= reach + 2 * self.bodies.noise[near])
-        return [Strike(self, int(near[i]), float(distance[i])) for i in struck[distance[struck].argsort(kind="stable")]]
+        # Either may have swerved since its last report.
+        kill_distance = self._number("kill_distance") + _SWERVE * self.speed * (until - last)
+        reach = np.where(vanishes, kill_distance, self._number("hit_distance")) + 2 * self.bodies.noise[near]
+        # A friend that it ends near, and that comes to no harm, was not hit.
+        struck = np.flatnonzero((distance < reach) & (vanishes | ~self._are_friends(near)))
+        likeliest = struck[np.argsort(distance[struck] / reach[struck], kind="stable")]
+        return [Strike(self, int(near[i]), float(distance[i])) for i in likeliest]
 
     @cached_property
     def target(self) -> int | None:
@@ -104,14 +111,16 @@ class Shot:
     def _foes(self) -> Ints:
         bodies = self.bodies
         near = self._others(self.begin, self.begin)
-        side = self.weapon.side if self.shooter is None else bodies.sides[self.shooter]
-        if side:
-            near = near[bodies.sides[near] != side]
+        near = near[~self._are_friends(near)]
         if self.has_tag("Bomb"):
             return near[bodies.on_ground[near]]
         if self.shooter is not None and "AntiAircraft" in bodies.tracks[self.shooter].properties.get("Type", ""):
             return near[~bodies.on_ground[near]]
         return near
+
+    def _are_friends(self, bodies: Ints) -> Bools:
+        side = self.weapon.side if self.shooter is None else self.bodies.sides[self.shooter]
+        return (self.bodies.sides[bodies] == side) & bool(side)
 
     def _aim(self, foes: Ints) -> tuple[Floats, Floats]:
         """For each foe, the mean angle by which the weapon was off it, and the share of the range left unclosed."""

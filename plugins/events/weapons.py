@@ -49,7 +49,9 @@ def _succumbs(bodies: Bodies, body: int) -> bool:
 def _shots(scene: Scene) -> list[Shot]:
     def gather() -> list[Shot]:
         bodies, end = Bodies.of(scene), scene.recording.end
-        shots = [Shot(_without_repeats(track), bodies, end) for track in scene.recording.tracks if track.kind == "weapon"]
+        shots = [
+            Shot(_without_repeats(track), bodies, end) for track in scene.recording.tracks if track.kind == "weapon"
+        ]
         if not shots:
             return []
         gone, tolerance = np.sort(bodies.gone), number(scene.parameters, "event_tolerance")
@@ -83,10 +85,14 @@ def _story(shot: Shot, killed: list[int]) -> Iterator[Event]:
         return
     if _ends_on_the_ground(shot):
         yield event(shot.end, "impact", target)
-    struck = dict.fromkeys([strike.body for strike in shot.strikes[:1]] + killed)
+    # A weapon that falls on a wreck neither hits nor misses.
+    earliest = shot.end - number(bodies.scene.parameters, "event_tolerance")
+    struck = dict.fromkeys(
+        [strike.body for strike in shot.strikes if bodies.gone[strike.body] >= earliest][:1] + killed
+    )
     yield from (event(shot.end, "hit", body) for body in struck)
     yield from (event(max(shot.end, float(bodies.gone[body])), "kill", body) for body in killed)
-    if not struck and target is not None:
+    if not shot.strikes and target is not None:
         yield event(shot.end, "miss", target)
 
 
