@@ -1,26 +1,37 @@
 """Simulating a mission: a recording, and the truth behind it."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from difflib import get_close_matches
+from functools import cache, cached_property
+from itertools import cycle, islice, product
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
+from skygram.dsl import library, syntax
+from skygram.dsl.sources import declared
 from skygram.engine.account import Account
+from skygram.engine.errors import InputError, did_you_mean
 from skygram.engine.files import write_text
 from skygram.engine.generator import Log, Sortie, generate
 from skygram.engine.generator.airworthiness import breaches
 from skygram.engine.plan import Plan
 from skygram.engine.recording import Recording
+from skygram.engine.registry import Registry
 from skygram.engine.scene import Scene
 from skygram.engine.sensing import Sensed, sense
 from skygram.engine.situation import Situation
 from skygram.grammars import Grammar, GrammarLike, load_grammar
 
-__all__ = ["Simulation", "simulate"]
+__all__ = ["Simulation", "simulate", "variants"]
+
+MOST_TRIES = 600
+MOST_DEBRIEFS = 40
+"""The runs that `require` may fly, and those of them that it may score."""
 
 
 @frozen(eq=False, slots=False)
@@ -28,10 +39,9 @@ class Simulation:
     """One simulated run. Each part is worked out when it is first read."""
 
     grammar: Grammar
-    settings: Mapping[str, str | float]
-    """What was set, with any choice that `require` made."""
+    """Its `settings` include the variant that `require` chose."""
     _sortie: Sortie
-    _sensed: Sensed | None
+    _sensed: Sensed | None = None
 
     @property
     def recording(self) -> Recording:
@@ -91,7 +101,7 @@ class Simulation:
         """A few lines on what was flown."""
         log, teams = self.log, self._sortie.world.units
         minutes, seconds = divmod(round(log.end), 60)
-        chosen = "".join(f", {name}={value}" for name, value in self.settings.items())
+        chosen = "".join(f", {name}={value}" for name, value in self.grammar.settings.items())
         lines = [f"{self._sortie.name}{chosen}: {minutes} min {seconds} s, {len(self.recording.tracks)} tracks"]
         for unit in teams:
             lost = sum(member.lost is not None for member in unit.members)
@@ -113,10 +123,62 @@ def simulate(
     require: Sequence[str] = (),
     plugins: Iterable[object] = (),
 ) -> Simulation:
-    """Fly a mission, or one tactic by itself. One seed always gives the same run, whatever the sensor."""
-    loaded = load_grammar(grammar or mission, settings=settings, plugins=plugins)
+    """Fly a mission, or one tactic by itself. One seed always gives the same run, whatever the sensor.
+
+    `grammar` defaults to the library's file of the mission's name, or else to its shared tactics. Each item of
+    `require`, such as `spin=broken`, is a verdict that the debrief of the clean recording must give. Runs are then
+    drawn, from each variant that `settings` leaves open, until one earns them all.
+    Raises `InputError` if a clause or a requirement cannot be met.
+    """
+    plugins = tuple(plugins)
+    loaded = load_grammar(grammar or _library_for(mission, plugins), settings=settings, plugins=plugins)
     chosen = loaded.registry.sensors.named(sensor) if sensor else None
     flying, sensing = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(2))
-    sortie = generate(mission, loaded.tables, loaded.registry, flying)
-    sensed = sense(sortie.recording, chosen, loaded.tables.parameters, sensing) if chosen else None
-    return Simulation(loaded, dict(settings or {}), sortie, sensed)
+    run = _search(mission, loaded, require, flying) if require else _fly(mission, loaded, flying)
+    return evolve(run, sensed=sense(run.recording, chosen, run.grammar.tables.parameters, sensing)) if chosen else run
+
+
+def variants(grammar: Grammar) -> list[dict[str, str]]:
+    """The settings that choose each case of the grammar's presets, other than those set already."""
+    presets = [
+        preset for preset in declared(grammar.sources, syntax.Preset) if preset.node.name not in grammar.settings
+    ]
+    cases = {p.node.name: [p.source.quote(case.at, case.end) for case, _ in p.node.cases] for p in presets}
+    return [dict(zip(cases, chosen, strict=True)) for chosen in islice(product(*cases.values()), MOST_TRIES)]
+
+
+def _library_for(mission: str, plugins: Iterable[object]) -> str:
+    if mission.endswith(".sky"):
+        raise InputError(f"'{mission}' is a file, not a mission", hint=f"Write NAME --grammar {mission}.")
+    known = library(Registry(plugins))
+    if mission not in known and get_close_matches(mission, known, cutoff=0.8):
+        raise InputError(f"the library has no mission '{mission}'", hint=did_you_mean(mission, known))
+    return mission if mission in known else "tactics"
+
+
+def _fly(mission: str, grammar: Grammar, rng: np.random.Generator) -> Simulation:
+    return Simulation(grammar, generate(mission, grammar.tables, grammar.registry, rng))
+
+
+def _search(mission: str, grammar: Grammar, require: Sequence[str], rng: np.random.Generator) -> Simulation:
+    """The log is cheap and screens the runs. The debrief, which is what a user will see, has the last word."""
+    from skygram.debriefing import debrief, requirement
+
+    wanted, cases = requirement(require, grammar, mission), variants(grammar)
+    grammar_of = cache(lambda case: grammar.with_settings(cases[case]))
+    misses, debriefs, tries = Counter[str](), 0, 0
+    for case in islice(cycle(rng.permutation(len(cases)).tolist()), MOST_TRIES):
+        run, tries = _fly(mission, grammar_of(case), rng), tries + 1
+        unmet = [name for name, verdict in wanted.verdicts.items() if run.log.verdicts.get(name, verdict) != verdict]
+        if not unmet:
+            unmet, debriefs = wanted.unmet(debrief(run.recording, run.grammar, plan=run.plan)), debriefs + 1
+        if not unmet:
+            return run
+        misses.update(unmet)
+        if debriefs == MOST_DEBRIEFS:
+            break
+    counts = ", ".join(f"{name}={wanted.verdicts[name]} in {count}" for name, count in misses.most_common())
+    raise InputError(
+        f"none of {tries} runs of '{mission}' meets the requirements. Missed: {counts}",
+        hint="Require less, or set the parameters that lead to these verdicts.",
+    )

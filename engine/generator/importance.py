@@ -6,7 +6,6 @@ twice, once in the body that was written to satisfy them, and would favour long 
 tables.
 """
 
-import math
 from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -47,8 +46,7 @@ def weigh(measurements: Iterable[tuple[Demand, Floats]]) -> Weight:
     """The product of the factors' likelihood ratios, each scaled by its best."""
     weight = 1.0
     for demand, values in measurements:
-        for cost in demand.weighed.cost(values[~np.isnan(values)], 1.0).tolist():
-            ratio = math.exp(min(demand.least_cost - cost, 0.0))
+        for ratio in demand.ratios(values):
             if demand.steers_only:
                 ratio = max(ratio, _UNUSUAL)
             elif ratio < 1e-4:

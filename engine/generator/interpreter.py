@@ -10,6 +10,7 @@ from skygram.engine.errors import InputError, Location
 from skygram.engine.expressions import OPERATORS, Call, Constant, Expression, Name
 from skygram.engine.functions import Scope
 from skygram.engine.registry import Registry
+from skygram.engine.sensing import number
 from skygram.engine.tables import Place
 from skygram.engine.world import Cue, World
 
@@ -17,6 +18,7 @@ from skygram.engine.world import Cue, World
 class Interpreter:
     def __init__(self, world: World, registry: Registry, places: Iterable[Place] = ()) -> None:
         self.world, self.registry = world, registry
+        self.step = self.number("simulation_step", positive=True)
         self._positions = {place.name: place.position for place in places}
 
     def parameter(self, name: str) -> Any:
@@ -24,6 +26,9 @@ class Interpreter:
         if name not in self.world.tables.parameters:
             raise InputError(f"to simulate, the grammar needs the parameter '{name}'", hint="Add `import air` to it.")
         return self.world.draw(self.world.tables.parameters[name])
+
+    def number(self, name: str, *, positive: bool = False) -> float:
+        return number({name: self.parameter(name)}, name, positive=positive)
 
     def value(self, expression: Expression, cue: Cue) -> Any:
         """Each distribution in the expression is drawn afresh, and a place is its vector."""
@@ -69,7 +74,7 @@ class Interpreter:
         return times
 
     def anywhere(self) -> complex:
-        return cmath.rect(self.parameter("usual_distance"), self.world.rng.uniform(0, math.tau))
+        return cmath.rect(self.number("usual_distance"), self.world.rng.uniform(0, math.tau))
 
     def _constant(self, value: Any, cue: Cue) -> Any:
         if isinstance(value, tuple):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,14 +14,12 @@ from skygram.engine.generator.interpreter import Interpreter
 from skygram.engine.generator.nodes import Node
 from skygram.engine.generator.recipes import Demand
 from skygram.engine.generator.sampling import Samples
+from skygram.engine.model import Model
 from skygram.engine.plane import Plane
 from skygram.engine.recording import Recording
 from skygram.engine.scene import Scene
 from skygram.engine.spans import Spans
 from skygram.engine.tracks import Mover, Tracks
-
-if TYPE_CHECKING:
-    from skygram.engine.parser.model import Model
 
 _STANDING = 1e-3
 """Below this speed, in metres a second, a velocity has no direction."""
@@ -51,9 +48,7 @@ def in_plane(places: Mapping[str, complex]) -> dict[str, tuple[float, float]]:
     return {name: (place.imag, place.real) for name, place in places.items()}
 
 
-def model_of(scene: Scene, interpreter: Interpreter, company: Ints | None = None) -> "Model":
-    from skygram.engine.parser.model import Model
-
+def model_of(scene: Scene, interpreter: Interpreter, company: Ints | None = None) -> Model:
     world = interpreter.world
     return Model(scene, world.tables, interpreter.registry, company, places=in_plane(world.places))
 
@@ -78,7 +73,7 @@ def _scene_of(node: Node, interpreter: Interpreter) -> Scene:
     for leaf in node.walk():
         if leaf.manoeuvre:
             trajectory.extend(leaf.manoeuvre.trajectory, leaf.begin)
-    count = math.ceil((node.end - node.begin) / interpreter.parameter("simulation_step"))
+    count = math.ceil((node.end - node.begin) / interpreter.step)
     step = (node.end - node.begin) / count
     time = node.begin + step * np.arange(count + 1)
     at, velocity = trajectory.ground.sample(time), trajectory.ground.sample(time, derivative=True)

@@ -20,6 +20,7 @@ from skygram.engine.registry import Registry
 from skygram.engine.tables import Mission, RuleTables, Team
 from skygram.engine.world import Cue, World
 
+MOST_SAMPLES = 50_000_000
 _ATTEMPTS = 4
 """Candidates for a whole mission, which are dear."""
 
@@ -40,13 +41,16 @@ def _attempt(name: str, recipes: Recipes, registry: Registry, rng: np.random.Gen
     tables = recipes.tables
     world, mission = World(tables, rng), tables.missions.get(name)
     interpreter = Interpreter(world, registry, mission.places if mission else ())
-    world.wind = cmath.rect(interpreter.parameter("wind"), rng.uniform(0, math.tau))
+    world.wind = cmath.rect(interpreter.number("wind"), rng.uniform(0, math.tau))
     planner = Planner(interpreter, recipes)
     sortie = _deploy(mission, planner) if mission else _deploy_tactic(name, planner)
     row = tables.symbols[mission.symbol] if mission else None
     if row:
         interpreter.perform(row.first, Cue(world), row.location)
-    sortie.end = _run(world, list(sortie.leads.values()), interpreter.parameter("longest_mission"))
+    sortie.end = _run(world, list(sortie.leads.values()), interpreter.number("longest_mission", positive=True))
+    if sortie.end / interpreter.step * sum(len(unit.members) for unit in world.units) > MOST_SAMPLES:
+        hint = "Raise `simulation_step`, or lower `longest_mission`."
+        raise InputError(f"'{name}' would take more than {MOST_SAMPLES:,} samples", hint=hint)
     if not any(lead.course.pieces for lead in sortie.leads.values()):
         raise InputError(f"no team of '{name}' flies anything", row.location if row else None)
     if row:

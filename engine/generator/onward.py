@@ -65,7 +65,7 @@ def fly_on(
     if not pilot.course.pieces:
         nothing = np.empty(0)
         return Onward(nothing, nothing, nothing, nothing, ())
-    times = np.arange(time, pilot.trajectory.end, interpreter.parameter("simulation_step"))
+    times = np.arange(time, pilot.trajectory.end, interpreter.step)
     at = pilot.trajectory.ground.sample(times)
     phrases = tuple(filter(None, (child.phrase(lambda *_: (0,)) for child in root.children)))
     return Onward(times, at.imag, at.real, pilot.trajectory.height.sample(times), phrases)

@@ -34,7 +34,7 @@ class Pilot(Actor):
         self._watches: list[Watch] = []
         self._activity: Node | None = None
         self._leg = self._look = 0
-        self._step: float = planner.interpreter.parameter("simulation_step")
+        self._step = planner.interpreter.step
 
     @property
     def moment(self) -> Moment:

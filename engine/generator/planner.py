@@ -1,8 +1,9 @@
 """Growing a team's tree from the top, leftmost first (§7.1), and rehearsing the nodes that factors judge."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from skygram.engine.errors import InputError
@@ -36,8 +37,9 @@ class Planner:
     def __init__(self, interpreter: Interpreter, recipes: Recipes) -> None:
         self.interpreter, self.recipes = interpreter, recipes
         self.world, self.tables, self.rng = interpreter.world, recipes.tables, interpreter.world.rng
-        self.resampler: Resampler[Node] = Resampler(self.rng, max(int(interpreter.parameter("candidates")), 1))
+        self.resampler: Resampler[Node] = Resampler(self.rng, max(int(interpreter.number("candidates")), 1))
         self._nodes = self._nesting = 0
+        self._weights: dict[Hashable, Weight] = {}
 
     def grow(self, parent: Node, moment: Moment) -> Node | None:
         """The parent's next child, or None if it has them all."""
@@ -51,7 +53,7 @@ class Planner:
         symbol = parent.script[len(parent.children)]
         recipe = self.recipes[symbol]
         if recipe.rehearsed:
-            child = self.resampler.choose(partial(self._candidate, symbol, recipe, parent, moment))
+            child = self.resampler.choose(partial(self._candidate, symbol, recipe, parent, moment, count()))
         else:
             child = self._open(symbol, recipe, parent, moment)
         parent.children.append(child)
@@ -97,19 +99,30 @@ class Planner:
             last = last.children[-1]
         return Moment(node.end, last.manoeuvre.end, moment.limits)
 
-    def _candidate(self, symbol: int, recipe: Recipe, parent: Node, moment: Moment) -> tuple[Node, Weight]:
+    def _candidate(
+        self, symbol: int, recipe: Recipe, parent: Node, moment: Moment, tries: Iterator[int]
+    ) -> tuple[Node, Weight]:
         if self._nesting >= MOST_NESTING:
             raise self._endless(symbol, f"nests more than {MOST_NESTING} stages that have `where` clauses")
         self._nesting += 1
         try:
-            node = self._open(symbol, recipe, parent, moment)
+            node = self._open(symbol, recipe, parent, moment, again=next(tries) > 0)
             self.rehearse(node, moment)
         finally:
             self._nesting -= 1
         demands = [d for d in recipe.rehearsed if d.index not in node.aims or not node.aims[d.index].met]
-        return node, weigh_rehearsal(node, demands, self.interpreter) if demands else Weight()
+        return node, self._weight(node, demands) if demands else Weight()
 
-    def _open(self, symbol: int, recipe: Recipe, parent: Node, moment: Moment) -> Node:
+    def _weight(self, node: Node, demands: list[Demand]) -> Weight:
+        """Laps repeat, so a shape is measured once."""
+        if not all(demand.is_portable for demand in demands):
+            return weigh_rehearsal(node, demands, self.interpreter)
+        key = (*demands, *(_shape(leaf.manoeuvre) for leaf in node.walk() if leaf.manoeuvre))
+        if key not in self._weights:
+            self._weights[key] = weigh_rehearsal(node, demands, self.interpreter)
+        return self._weights[key]
+
+    def _open(self, symbol: int, recipe: Recipe, parent: Node, moment: Moment, again: bool = False) -> Node:
         """A new node with its goals drawn, and its rule chosen or its segment flown."""
         self._nodes += 1
         if self._nodes > MOST_NODES:
@@ -120,10 +133,11 @@ class Planner:
         goals = node.goals = self._inherited(parent)
         for demand in recipe.goals:
             assert demand.feature is not None
-            goal = self._goal(demand, node, goals.get(demand.feature.function))
-            goals[demand.feature.function] = node.aims[demand.index] = goal
-            if demand.feature.function == DURATION:
-                node.deadline = goal
+            name = demand.feature.function
+            # A limit is left alone unless the first candidate has broken one.
+            if goal := self._goal(demand, node, goals.get(name), draw=again or not demand.is_limit):
+                goals[name] = node.aims[demand.index] = goal
+                node.deadline = goal if name == DURATION else node.deadline
         if kinematic := self.tables.kinematic_of.get(symbol):
             self._fly_leaf(node, kinematic, goals, moment)
         elif not recipe.rules:
@@ -146,11 +160,13 @@ class Planner:
             or (last and (name == DURATION or name.startswith("final_")))
         }
 
-    def _goal(self, demand: Demand, node: Node, in_force: Goal | None) -> Goal:
+    def _goal(self, demand: Demand, node: Node, in_force: Goal | None, draw: bool) -> Goal | None:
         assert demand.feature is not None
         arguments = tuple(self.interpreter.value(argument, Cue(self.world)) for argument in demand.feature.arguments)
         if in_force and in_force.arguments == arguments and demand.admits(in_force.value):
             return in_force if in_force.since == node.begin else Goal(in_force.value, arguments, node.begin)
+        if not draw:
+            return None
         shared = node.drawn.get(demand.factor.draw or "", [])
         if not shared:
             shared.append(demand.draw(self.rng))
@@ -211,3 +227,12 @@ class Planner:
     def _endless(self, symbol: int, fault: str) -> InputError:
         row = self.tables.symbols[symbol]
         return InputError(f"'{row.name or row.category}' {fault}", row.location)
+
+
+def _shape(manoeuvre: Manoeuvre) -> Hashable:
+    """What tells one manoeuvre from another, apart from where and when it was flown."""
+    ground, height = manoeuvre.trajectory.ground, manoeuvre.trajectory.height
+    first, last = ground.slopes[0], ground.slopes[-1]
+    way = ground.values[-1] - ground.values[0]
+    ends = (first.real, first.imag, last.real, last.imag, way.real, way.imag, height.values[0], height.values[-1])
+    return len(ground.times), *[round(value * 1000) for value in (ground.times[-1], *ends)]

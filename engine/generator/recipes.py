@@ -7,13 +7,15 @@ from functools import cached_property
 import numpy as np
 from attrs import evolve, frozen
 
+from skygram.engine.arrays import Floats
 from skygram.engine.distributions import Distribution, Interval
-from skygram.engine.expressions import OPERATORS, Call, calls
+from skygram.engine.expressions import OPERATORS, Call, calls, names
 from skygram.engine.factors import Factor
 from skygram.engine.registry import Registry
 from skygram.engine.tables import Rule, RuleTables
 
 DURATION = "duration"
+_CLOCK = ("begin", "end")
 
 
 @frozen(eq=False, slots=False)
@@ -35,6 +37,23 @@ class Demand:
         model = self.factor.model
         return isinstance(model, Interval) and self.factor.draw is None and not self.steers_only
 
+    @cached_property
+    def is_limit(self) -> bool:
+        """Whether it is a `require` with one bound, which says what may not happen more than what does."""
+        model = self.factor.model
+        return (
+            self.is_bound
+            and not self.factor.slip
+            and isinstance(model, Interval)
+            and math.isinf(model.high - model.low)
+        )
+
+    @cached_property
+    def is_portable(self) -> bool:
+        """Whether it measures the same wherever and whenever the same shape is flown."""
+        subject = self.factor.subject
+        return not any(names(subject)) and not any(call.function in _CLOCK for call in calls(subject))
+
     def admits(self, value: float) -> bool:
         model = self.factor.model
         return self.is_bound and isinstance(model, Interval) and model.low <= value <= model.high
@@ -49,22 +68,24 @@ class Demand:
         # With no background to draw from, aim just inside the bound.
         return model.low + abs(model.low) / 20 if math.isfinite(model.low) else model.high - abs(model.high) / 20
 
-    @cached_property
-    def weighed(self) -> Factor:
-        """The factor as a weight. Slip is the parser's allowance for others, so the generator takes none."""
-        flat = self.steers_only and not isinstance(self.factor.model, Interval)
-        return evolve(self.factor, slip=0.0, per=None, against=Interval(0, 1) if flat else self.factor.against)
-
-    @cached_property
-    def least_cost(self) -> float:
-        """The cost of the best value, from which weights are scaled to at most 1."""
+    def ratios(self, values: Floats) -> list[float]:
+        """The likelihood ratio of each value that could be measured, over that of the best value."""
         model = self.factor.model
         if model is None or isinstance(model, Interval):
-            best = [1.0 if model is None else min(max(0.0, model.low), model.high)]
-        else:
-            rng = np.random.default_rng(0)
-            best = [model.draw(rng) for _ in range(64)]
-        return float(self.weighed.cost(np.array(best), 1.0).min())
+            known = [value for value in values.tolist() if not math.isnan(value)]
+            return [float(value != 0 if model is None else model.low <= value <= model.high) for value in known]
+        factor, least = self._weighed
+        return np.exp(np.minimum(least - factor.cost(values[~np.isnan(values)], 1.0), 0.0)).tolist()
+
+    @cached_property
+    def _weighed(self) -> tuple[Factor, float]:
+        """The factor as a weight, and its least cost. Slip is the parser's allowance for others, so none is taken."""
+        assert self.factor.model is not None
+        factor = evolve(self.factor, slip=0.0, per=None)
+        if self.steers_only or not isinstance(factor.against, Distribution):
+            factor = evolve(factor, against=Interval(-1e9, 1e9))
+        rng = np.random.default_rng(0)
+        return factor, float(factor.cost(np.array([self.factor.model.draw(rng) for _ in range(64)]), 1.0).min())
 
 
 @frozen(eq=False)
@@ -151,7 +172,11 @@ def _drawable(factor: Factor) -> Call | None:
 
 
 def _draw_within(background: Distribution, bounds: Interval, rng: np.random.Generator) -> float:
-    """Draw from the background between the bounds, by inverting its distribution function."""
+    """Draw from the background between the bounds, by inverting its distribution function if need be."""
+    if isinstance(background, Interval):
+        return rng.uniform(max(background.low, bounds.low), min(background.high, bounds.high))
+    if bounds.low <= (value := background.draw(rng)) <= bounds.high:
+        return value
     share = rng.uniform(background.below(bounds.low), background.below(bounds.high))
     low, high = max(bounds.low, -1e9), min(bounds.high, 1e9)
     for _ in range(48):

@@ -16,6 +16,7 @@ from skygram.engine.generator.formation import Lead
 from skygram.engine.generator.importance import Weight, weigh
 from skygram.engine.generator.interpreter import Interpreter
 from skygram.engine.generator.log import Log, activities_of, phases_of
+from skygram.engine.generator.mapping import unproject
 from skygram.engine.generator.measuring import in_plane, model_of, tracks_of
 from skygram.engine.generator.nodes import Node
 from skygram.engine.generator.recipes import Recipes
@@ -42,7 +43,7 @@ class Sortie:
         self.sites: dict[Member, Actor] = {}
         self.end = 0.0
         self.candidates, self.effective_sample_size = 0, 0.0
-        self._sampler = Sampler(interpreter.parameter("simulation_step"))
+        self._sampler = Sampler(interpreter.step)
 
     @cached_property
     def plane(self) -> Plane:
@@ -65,7 +66,7 @@ class Sortie:
         """The true tracks, and the kinds of event that a recorder would hold."""
         tracks = list(self._tracks())
         at = np.concatenate([samples.at for _, samples in tracks])
-        first, second = self.plane.unproject(at.imag, at.real)
+        first, second = unproject(self.plane, at.imag, at.real)
         position = np.column_stack([first, second, np.concatenate([samples.height for _, samples in tracks])])
         rows = np.split(position, np.cumsum([len(samples.time) for _, samples in tracks])[:-1])
         placed = [evolve(track, position=own) for (track, _), own in zip(tracks, rows, strict=True)]
@@ -126,13 +127,14 @@ class Sortie:
     def plan(self) -> Plan:
         """What the first team's side was briefed to do."""
         if self.mission is None:
-            return Plan(places=self._points({}))
+            return Plan(places=self._points(dict.fromkeys(self._places, 0.0)))
         side = next(iter(self.leads.values())).unit.team.side
         roles: dict[str, tuple[str, ...]] = defaultdict(tuple)
         for member in self._movers:
             if member.unit.team.side == side:
                 roles[member.unit.team.role or member.unit.team.name] += (member.id,)
-        places = self._points({place.name: place.radius for place in self.mission.places})
+        briefed = [place for place in self.mission.places if place.position is None or place.finder or place.radius]
+        places = self._points({place.name: place.radius for place in briefed})
         return Plan(self.mission.name, side, dict(roles), places, dict(self.world.windows))
 
     @cached_property
@@ -200,9 +202,9 @@ class Sortie:
         return {name: place for name, place in self.world.places.items() if name}
 
     def _points(self, radii: Mapping[str, float]) -> Mapping[str, Point]:
-        at = np.array(list(self._places.values()), complex)
-        points = zip(self._places, *(values.tolist() for values in self.plane.unproject(at.imag, at.real)), strict=True)
-        return {name: Point(x, y, radii.get(name) or None) for name, x, y in points}
+        at = np.array([self._places[name] for name in radii], complex)
+        points = zip(radii, *(values.tolist() for values in self.plane.unproject(at.imag, at.real)), strict=True)
+        return {name: Point(x, y, radii[name] or None) for name, x, y in points}
 
     def _tracks(self) -> Iterator[tuple[Track, Samples]]:
         """Each track, yet without its position, and its samples."""
@@ -254,7 +256,7 @@ class Sortie:
     @cached_property
     def _groups(self) -> tuple[Phrase, ...]:
         groups: list[Phrase] = []
-        near = self.interpreter.parameter("together_within")
+        near = self.interpreter.number("together_within")
         for lead in self.leads.values() if self.tables.groups else ():
             first, *wingmen = lead.unit.members
             own = self._samples[first] if first in self._movers else None

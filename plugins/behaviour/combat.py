@@ -24,7 +24,6 @@ from skygram.plugins.behaviour.forces import (
     LONGEST_WAIT,
     NEUTRAL,
     are_foes,
-    closing_speed,
     domain,
     flier,
     is_one_of,
@@ -37,6 +36,8 @@ from skygram.plugins.behaviour.forces import (
 _GRAVITY = 9.81
 _SAME_SPOT = 500.0
 """A release at a place is meant for the site within this many metres of it."""
+_CLOSING = 400.0
+"""Metres a second at which a foe is expected to come into reach. A faster one is only fired at a little late."""
 _PAUSE = 2.0
 """Seconds between releases, and the least between looks for a shot."""
 
@@ -80,16 +81,16 @@ class _Gunner:
                     for store, kind in stores
                     if domain(other) in listed(kind.get("against"))
                 ]
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        armed = {store for member in self.unit.members for store in +member.stores}
+        usable = {other: [pair for pair in stores if pair[0] in armed] for other, stores in self.choices.items()}
+        self.choices = {other: stores for other, stores in usable.items() if stores}
 
     def look(self) -> None:
         world, unit = self.world, self.unit
-        armed = {store for member in unit.members if member.lost is None for store in +member.stores}
-        self.choices = {
-            other: usable
-            for other, stores in self.choices.items()
-            if (usable := [pair for pair in stores if pair[0] in armed]) and any(m.lost is None for m in other.members)
-        }
-        if self.choices and self.shots >= 1:
+        if self.choices and self.shots >= 1 and any(member.lost is None for member in unit.members):
             waits = [self._try(actor) for actor in world.actors if actor.unit is unit]
             world.at(tick(world, world.now + max(min(waits, default=LONGEST_WAIT), _PAUSE)), self.look)
 
@@ -104,7 +105,7 @@ class _Gunner:
                 gap = distance - max(reach for _, reach in stores)
                 if gap <= 0 and distance <= sight(unit, other, now) and self._fire(actor, other, there, distance):
                     return unit.number("refire_time", 10.0)
-                wait = min(wait, max(gap / closing_speed(unit, other.unit), 4 * _PAUSE))
+                wait = min(wait, max(gap / _CLOSING, 5 * _PAUSE))
         return wait
 
     def _fire(self, actor: Actor, other: Actor, there: complex, distance: float) -> bool:
@@ -116,6 +117,7 @@ class _Gunner:
             if distance <= reach and shooter.stores[store]:
                 _launch(world, shooter, store, free[world.rng.integers(len(free))], there)
                 self.shots -= 1
+                self._take_stock()
                 return True
         return False
 
