@@ -1,4 +1,4 @@
-"""Loading grammars."""
+"""Loading and checking grammars."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from attrs import field, frozen
 
-from skygram.dsl import Setting, Source, compile_sources, load_sources
+from skygram.dsl import GrammarError, Report, Setting, Source, check_sources, compile_sources, load_sources
 from skygram.engine.errors import InputError
 from skygram.engine.registry import Registry
 from skygram.engine.tables import RuleTables
@@ -51,6 +51,26 @@ def load_grammar(
     registry = Registry(plugins)
     roots = [grammar] if isinstance(grammar, str | Path) else list(grammar or [DEFAULT])
     return _compile(load_sources(roots, registry), registry, dict(settings or {}))
+
+
+def check(
+    grammar: str | Path,
+    *,
+    settings: Mapping[str, Setting] | None = None,
+    variants: bool = False,
+    plugins: Iterable[object] = (),
+) -> Report:
+    """Find everything that is wrong with a grammar, and with `variants` in each case of its presets too.
+
+    Besides what loading finds, this reports contradictory clauses, clauses that are no evidence, recursion that may
+    not end, and tactics that cannot be told apart. It raises `InputError` only for a plugin that cannot be loaded.
+    """
+    registry = Registry(plugins)
+    try:
+        sources = load_sources([grammar], registry)
+    except InputError as failure:
+        return Report(failure.errors if isinstance(failure, GrammarError) else (failure,))
+    return check_sources(sources, registry, settings or {}, variants=variants)
 
 
 def _compile(sources: tuple[Source, ...], registry: Registry, settings: Mapping[str, Setting]) -> Grammar:

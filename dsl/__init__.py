@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from skygram.dsl.checking import Report, check_sources
 from skygram.dsl.compiler import Compilation, compile_sources
 from skygram.dsl.diagnostics import GrammarError
 from skygram.dsl.parameters import Setting
@@ -14,8 +15,10 @@ from skygram.engine.tables import RuleTables
 __all__ = [
     "Compilation",
     "GrammarError",
+    "Report",
     "Setting",
     "Source",
+    "check_sources",
     "compile_sources",
     "compile_text",
     "library",

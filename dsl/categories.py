@@ -20,6 +20,12 @@ class Categories:
         self.atoms: dict[tuple[Declared[syntax.Category], Layer], Draft] = {}
         self._functors: dict[Functor, Draft] = {}
         self._entered: dict[Category, None] = {}
+        self.entries: list[tuple[Draft, Draft]] = []
+        """Each lexical entry: a category, and what is entered under it."""
+        self.unapplied: list[Functor] = []
+        """The hidden categories that the combinators leave unused."""
+        self.switched_off: set[Draft] = set()
+        """The categories that have lost an entry to a weight of 0."""
         self.set_replacements: list[tuple[Category, Category, float]] = []
         self.combinators: list[Combinator] = []
         for layer in ("sequence", "set"):
@@ -66,10 +72,13 @@ class Categories:
         if weight:
             parent.rules.append(DraftRule((child,), weight))
             self._entered[category] = None
+            self.entries.append((parent, child))
+        else:
+            self.switched_off.add(parent)
         return parent
 
     def close(self) -> None:
-        apply_sugar(self._lexicon, self.combinators)
+        self.unapplied = apply_sugar(self._lexicon, self.combinators)
         for layer in ("sequence", "set"):
             closure = Closure(self._lexicon, self.of_layer(layer), lambda item: self.draft(item.category))
             closure.close(Item(category) for category in self._entered if self.draft(category).layer == layer)

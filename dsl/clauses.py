@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from attrs import evolve
 
 from skygram.dsl import syntax
+from skygram.dsl.binding import bind, split_arguments
+from skygram.dsl.context import Context
 from skygram.dsl.formals import arguments_of, declared_sort, is_required
 from skygram.dsl.parameters import unique_attributes
-from skygram.dsl.resolver import Context, Resolver, bind, split_arguments
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared
 from skygram.dsl.values import Value
 from skygram.engine.errors import InputError

@@ -82,8 +82,12 @@ def _fill(pattern: Pattern, binding: _Binding) -> Category:
     return binding[pattern] if isinstance(pattern, str) else pattern
 
 
-def apply_sugar(lexicon: Lexicon, combinators: Sequence[Combinator]) -> None:
-    """Close the hidden categories. They are only ever applied: composing them would bypass a step's factors."""
+def apply_sugar(lexicon: Lexicon, combinators: Sequence[Combinator]) -> list[Functor]:
+    """Close the hidden categories, and return those that no combinator applies.
+
+    They are only ever applied: composing them would bypass a step's factors.
+    """
+    unapplied = []
     for functor, entry, argument, rule in lexicon.sugar:
         for combinator in combinators:
             position = combinator.order_for(functor) if combinator.layer == entry.layer else None
@@ -93,6 +97,9 @@ def apply_sugar(lexicon: Lexicon, combinators: Sequence[Combinator]) -> None:
                     rule._replace(children=children, combinator=combinator.name, head=combinator.head)
                 )
                 break
+        else:
+            unapplied.append(functor)
+    return unapplied
 
 
 class Item(NamedTuple):

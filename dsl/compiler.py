@@ -1,26 +1,31 @@
 """The compiler's passes, in order."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
-from skygram.dsl import soundness, syntax
+from skygram.dsl import limits, soundness, syntax
 from skygram.dsl.categories import Categories
 from skygram.dsl.clauses import Clauses
-from skygram.dsl.diagnostics import Diagnostics
+from skygram.dsl.context import Context
+from skygram.dsl.diagnostics import Diagnostics, GrammarError
 from skygram.dsl.evidence import Evidence
 from skygram.dsl.lexicon import Draft, DraftRule, Lexicon, spell
 from skygram.dsl.missions import DraftMission, MissionReader
 from skygram.dsl.parameters import Parameters, Setting, evaluate_types
 from skygram.dsl.reading import Source
-from skygram.dsl.resolver import Context, Resolver
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace, declared
 from skygram.dsl.tabulation import Rows, digest, productive
 from skygram.dsl.tactics import Tactics, property_of, purpose_of, weight_of
-from skygram.engine.errors import InputError, did_you_mean
+from skygram.engine.clauses import check_clauses
+from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.registry import Registry
 from skygram.engine.tables import MEMBER, Clause, RuleTables, Symbol
+
+N = TypeVar("N", bound=syntax.Node)
+R = TypeVar("R")
 
 
 @frozen
@@ -33,7 +38,14 @@ def compile_sources(
     sources: Sequence[Source], registry: Registry, settings: Mapping[str, Setting] | None = None
 ) -> Compilation:
     """Compile files that have been read. A `GrammarError` lists everything that is wrong with them."""
-    return _Compiler(sources, registry, settings or {}).run()
+    try:
+        return _Compiler(sources, registry, settings or {}).run()
+    except GrammarError as failure:
+        # An installed plugin that did not load may be why a name is unknown.
+        raise GrammarError([*failure.errors, *registry.faults]) from None
+    except RecursionError:
+        message = f"once its arguments are substituted, the grammar nests more than {limits.NESTING} levels deep"
+        raise GrammarError([InputError(message, Location(sources[-1].name))]) from None
 
 
 class _Compiler:
@@ -71,6 +83,7 @@ class _Compiler:
         self._check_reviews()
         self._tactics.finish()
         diagnostics.raise_errors()
+        self._tactics.adopt_plugins()
 
         with diagnostics.recovering():
             self._categories.close()
@@ -84,15 +97,16 @@ class _Compiler:
         for mission in missions:
             soundness.check_names(mission, tables, self._resolver.trusted, diagnostics)
         soundness.check_paths(tables, self._written_names(), diagnostics)
+        used = [*start, *groups, *(mission.draft for mission in missions), *self._tactics.by_default.values()]
+        soundness.check_categories(self._categories, used, alive, diagnostics)
+        soundness.check_sugar(self._categories, alive, diagnostics)
+        with diagnostics.recovering():
+            check_clauses(tables)
         diagnostics.raise_errors()
         return Compilation(tables, diagnostics.warnings)
 
-    def _each(self, declarations: Sequence[Declared[Any]], read: Any) -> list[Any]:
-        results = []
-        for declaration in declarations:
-            with self._diagnostics.recovering(declaration.location):
-                results.append(read(declaration))
-        return results
+    def _each(self, declarations: Sequence[Declared[N]], read: Callable[[Declared[N]], R]) -> list[R]:
+        return self._diagnostics.each(declarations, lambda declaration: declaration.location, read)
 
     def _start(self, declaration: Declared[syntax.Start]) -> Draft:
         return self._categories.draft(
@@ -169,7 +183,7 @@ class _Compiler:
             needed += [tokens[0] for tokens in mission.tokens if alive.isdisjoint(tokens)] or [mission.draft]
         for draft in (*needed, *groups, *self._tactics.by_default.values()):
             if draft not in alive:
-                reason, endless = soundness.why_underivable(draft, alive, self._lexicon)
+                reason, endless = soundness.why_underivable(draft, alive, self._categories)
                 report = self._diagnostics.error if endless or draft in needed else self._diagnostics.warn
                 kind = "tactic" if draft.symbol.kind == "stage" else draft.symbol.kind
                 report(f"the {kind} '{draft.title}' cannot be derived: {reason}", draft.symbol.location)

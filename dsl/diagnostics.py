@@ -1,11 +1,15 @@
 """Collecting everything that is wrong with a grammar, so that one run reports it all."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import TypeVar
 
 from skygram.dsl import limits
 from skygram.engine.errors import InputError, Location
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _MOST_SHOWN = 30
 
@@ -37,6 +41,10 @@ class Diagnostics:
         self._warnings: dict[object, InputError] = {}
 
     @property
+    def errors(self) -> tuple[InputError, ...]:
+        return tuple(_in_order(self._errors.values()))
+
+    @property
     def warnings(self) -> tuple[InputError, ...]:
         return tuple(_in_order(self._warnings.values()))
 
@@ -61,14 +69,30 @@ class Diagnostics:
         except RecursionError:
             self.error(f"this nests more than {limits.NESTING} levels deep", location)
 
+    def each(self, items: Iterable[T], locate: Callable[[T], Location], read: Callable[[T], R]) -> list[R]:
+        """The results for the items that can be read."""
+        results = []
+        for item in items:
+            with self.recovering(locate(item)):
+                results.append(read(item))
+        return results
+
+    def succeeds(self, attempt: Callable[[], object]) -> bool:
+        """Try something that the grammar did not ask for, and keep none of its errors."""
+        errors, self._errors = self._errors, {}
+        with self.recovering():
+            attempt()
+        failures, self._errors = self._errors, errors
+        return not failures
+
     def stop(self, message: str, location: Location | None, hint: str | None = None) -> GrammarError:
         """An error to raise when it is useless to go on, as past a limit of size."""
         self.error(message, location, hint)
-        return GrammarError(_in_order(self._errors.values()))
+        return GrammarError(self.errors)
 
     def raise_errors(self) -> None:
         if self._errors:
-            raise GrammarError(_in_order(self._errors.values()))
+            raise GrammarError(self.errors)
 
 
 def _in_order(errors: Iterable[InputError]) -> list[InputError]:

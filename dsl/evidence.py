@@ -7,9 +7,11 @@ from typing import Any, cast
 from attrs import evolve, frozen
 
 from skygram.dsl import syntax
+from skygram.dsl.binding import default_of
+from skygram.dsl.context import Context
 from skygram.dsl.operators import distribution_of
 from skygram.dsl.reading import Source
-from skygram.dsl.resolver import Context, Resolver, default_of
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace, declared
 from skygram.dsl.values import Value, check_sort, common_sort, number_of
 from skygram.engine.distributions import Distribution, Either, Exactly, Interval
@@ -64,7 +66,7 @@ class Evidence:
             raise InputError("the time after 'per' must be more than 0")
         against = self._against(node.against, subject, model, context) if node.against else None
         strength: Any = "where" if node.strength == "link" else node.strength
-        text = context.source.quote(node.at, node.end)
+        text = context.spell_out(node)
         return Where(subject.expression, model, against, per, strength, text, context.locate(node))
 
     def _subject_and_model(self, node: syntax.Factor, context: Context) -> tuple[Value, Distribution | Draw | None]:
@@ -94,12 +96,13 @@ class Evidence:
         """A clause that would measure nothing means the feature by its first name, not the parameter of that name."""
         if isinstance(node, syntax.Operation) and node.operands:
             return evolve(node, operands=(self._measuring(node.operands[0], context), *node.operands[1:]))
-        hidden = (
+        if (
             isinstance(node, syntax.Reference)
             and node.bare
             and node.name in self._functions[context.scope or "feature"]
-        )
-        return evolve(node, arguments=()) if hidden else node
+        ):
+            return evolve(node, arguments=())
+        return node
 
     def model(self, subject: Value, value: Value, context: Context) -> Distribution | Draw:
         """The distribution that a clause or a step's argument gives to a quantity."""
@@ -145,7 +148,7 @@ class Evidence:
         model = None if written is None else distribution_of(Value.of(written))
         against = clause.against if clause.against is not None or not background else background.model
         if model is not None and _has_exact(model):
-            tolerance = background and background.tolerance
+            tolerance = background.tolerance if background else None
             model, against = _tolerate(model, tolerance), against if tolerance else None
         if (
             isinstance(against, Distribution)

@@ -6,7 +6,8 @@ from typing import cast
 from attrs import evolve
 
 from skygram.dsl import syntax
-from skygram.dsl.resolver import Context, Resolver
+from skygram.dsl.context import Context
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.values import DIMENSIONS, NAMED_SORTS, Value, ValueSort
 from skygram.engine.errors import InputError
 from skygram.engine.units import NUMBER

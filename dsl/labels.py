@@ -9,6 +9,11 @@ from skygram.engine.expressions import Call, Expression, calls
 from skygram.engine.script import Choice, Part, Script, Step, Then, Where
 
 
+def as_part(script: Script) -> Part:
+    """The script as a part that has no label yet."""
+    return script if isinstance(script, Part) and script.label is None else Part(script)
+
+
 def push_down(part: Part) -> Part:
     """A clause on a label that is not in this body stays, since it may be that of a tactic below."""
     if not any(call.of for clause in part.where for call in _features(clause)):

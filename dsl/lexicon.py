@@ -102,10 +102,7 @@ class Lexicon:
 
     def add(self, symbol: Symbol, layer: Layer = "sequence", **fields: Any) -> Draft:
         if len(self.drafts) >= limits.SYMBOLS:
-            hint = "A tactic that calls itself with new arguments needs an 'if' that ends the recursion."
-            raise self._diagnostics.stop(
-                f"the grammar needs more than {limits.SYMBOLS:,} symbols", symbol.location, hint
-            )
+            raise self._diagnostics.stop(f"the grammar needs more than {limits.SYMBOLS:,} symbols", symbol.location)
         self.drafts.append(Draft(symbol, layer, **fields))
         return self.drafts[-1]
 

@@ -7,6 +7,8 @@ NESTING = 100
 TERMS = 300_000
 """Operands and steps, after arguments are substituted."""
 SYMBOLS = 50_000
+INSTANCES = 1_000
+"""Distinct lists of arguments with which one tactic is called."""
 REPEATS = 500
 CATEGORY_ATOMS = 8
 CATEGORIES = 2_000

@@ -6,12 +6,14 @@ from typing import Any
 from attrs import evolve
 
 from skygram.dsl import limits, syntax
+from skygram.dsl.binding import split_arguments
+from skygram.dsl.context import Context
 from skygram.dsl.evidence import Evidence
-from skygram.dsl.labels import labels_in
-from skygram.dsl.resolver import Context, Resolver, split_arguments
+from skygram.dsl.labels import as_part, labels_in
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.values import counts_of
 from skygram.engine.errors import InputError, did_you_mean
-from skygram.engine.expressions import Name, calls
+from skygram.engine.expressions import Call, calls
 from skygram.engine.script import Choice, Each, Handler, Maybe, Part, Recognise, Repeat, Script, Step, Then, Together
 from skygram.engine.tables import PLAIN
 
@@ -47,8 +49,7 @@ class Lowering:
                 return self.script(chosen, context) if chosen else Then()
             case syntax.Labelled():
                 body = self.script(node.body, context)
-                unlabelled = isinstance(body, Part) and body.label is None
-                return evolve(body, label=node.label) if unlabelled else Part(body, label=node.label)
+                return evolve(as_part(body), label=node.label)
             case syntax.Block():
                 if stray := next((item for item in node.items if isinstance(item, syntax.Attribute)), None):
                     hint = "A step's block holds 'where', 'do', 'finally' and 'on'. Its arguments go in brackets."
@@ -58,10 +59,9 @@ class Lowering:
     def _step(self, node: syntax.Reference, context: Context) -> Script:
         if node.path:
             raise InputError(f"a step's name has no dots: '{context.quote(node)}'")
-        name = node.name
-        if argument := context.arguments.get(name):
-            if isinstance(argument.expression, Name) or argument.sort in ("word", "text"):
-                name = argument.expression.name if isinstance(argument.expression, Name) else argument.constant
+        name, passed = node.name, context.arguments.get(node.name)
+        if passed and passed.sort in ("tactic", "word", "text"):
+            name = self._resolver.conform(passed, "text", context).constant
         arguments, goals = [], []
         for item in node.arguments or ():
             if isinstance(item.key, syntax.Expression):
@@ -110,7 +110,8 @@ class Lowering:
         known = set(labels)
         # A clause on a step that the parameters leave out goes with the step.
         left_out = known.difference(labels_in(body))
-        where, first, last, handlers = [], [], [], []
+        where, handlers = [], []
+        actions: dict[str, list[Call]] = {"do": [], "finally": []}
         for item in items:
             with self._recovering(context.locate(item)):
                 if isinstance(item, syntax.Factor):
@@ -118,13 +119,11 @@ class Lowering:
                     if left_out.isdisjoint(_labels_named(clause.subject, known)):
                         where.append(clause)
                 elif isinstance(item, syntax.Action):
-                    (first if item.when == "do" else last).append(self._resolver.call(item.call, context, "action"))
+                    actions[item.when].append(self._resolver.call(item.call, context, "action"))
                 elif isinstance(item, syntax.Handler):
                     trigger = self._resolver.call(item.trigger, context, "trigger")
                     handlers.append(Handler(trigger, self.script(item.body, context), context.locate(item)))
-        if isinstance(body, Part) and isinstance(body.body, Step) and body == Part(body.body, body.where):
-            body, where = body.body, [*body.where, *where]
-        return Part(body, where, None, first, last, handlers)
+        return Part(body, where, None, actions["do"], actions["finally"], handlers)
 
 
 def _check_repeat(least: int, most: int | None, chance: float | None) -> None:

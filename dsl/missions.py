@@ -1,20 +1,21 @@
 """Missions: their places, windows, teams and clauses."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from attrs import evolve, frozen
 
 from skygram.dsl import syntax
 from skygram.dsl.categories import Categories
 from skygram.dsl.clauses import Clauses
-from skygram.dsl.lexicon import Draft, DraftRule, spell
-from skygram.dsl.resolver import Context, Resolver
+from skygram.dsl.context import Context
+from skygram.dsl.lexicon import Category, Draft, DraftRule, spell
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared
 from skygram.dsl.sugar import Piece
 from skygram.dsl.tactics import Tactics, purpose_of, weight_of
-from skygram.dsl.teams import Flight, categories_flown, combine, read_team, role_of, token
+from skygram.dsl.teams import Flight, Token, categories_flown, combine, read_team, role_of
 from skygram.engine.errors import InputError
+from skygram.engine.expressions import Expression
 from skygram.engine.script import Part, Step, Then
 from skygram.engine.tables import PLAIN, Mission, Place, Symbol
 from skygram.engine.units import LENGTH
@@ -53,9 +54,9 @@ class MissionReader:
     ) -> DraftMission:
         node, context, resolver = self._node, self._context, self._resolver
         clauses = Clauses(reviews, shared, self._names, resolver).compile()
-        places = self._read_each(syntax.Place, self._place)
-        windows = dict(self._read_each(syntax.Window, self._window))
-        teams = self._read_each(syntax.Team, lambda team: read_team(team, context, resolver, self._absent_cost))
+        places = resolver.diagnostics.each(node.each(syntax.Place), context.locate, self._place)
+        windows = dict(resolver.diagnostics.each(node.each(syntax.Window), context.locate, self._window))
+        teams = resolver.diagnostics.each(node.each(syntax.Team), context.locate, self._team)
         flights = [flight for flight in teams if flight.node.body and flight.team.chance]
         goals = [self._categories.resolve(category, context.source, "set") for category in node.categories]
         category = spell(goals[0]) if goals else node.name
@@ -67,13 +68,6 @@ class MissionReader:
         mission = Mission(node.name, 0, tuple(places), tuple(f.team for f in teams), windows, clauses, weight)
         return DraftMission(mission, draft, self._tokens, self._names)
 
-    def _read_each(self, kind: type[syntax.Named], read: Any) -> list[Any]:
-        results = []
-        for item in self._node.each(kind):
-            with self._resolver.diagnostics.recovering(self._context.locate(item)):
-                results.append(read(item))
-        return results
-
     def _place(self, node: syntax.Place) -> Place:
         resolver, context = self._resolver, self._context
         position = resolver.typed(node.position, context.calling("position"), "place") if node.position else None
@@ -81,10 +75,14 @@ class MissionReader:
         radius = resolver.number(node.radius, context, LENGTH) if node.radius else 0.0
         return Place(node.name, position.expression if position else None, finder, radius)
 
-    def _window(self, node: syntax.Window) -> tuple[str, Any]:
-        return node.name, node.value and self._resolver.known_value(
-            node.value, self._context.calling("position")
-        ).expression
+    def _window(self, node: syntax.Window) -> tuple[str, Expression | None]:
+        if node.value is None:
+            return node.name, None
+        return node.name, self._resolver.known_value(node.value, self._context.calling("position")).expression
+
+    def _team(self, node: syntax.Team) -> Flight:
+        self._tactics.check_steps([node.body] if node.body else [], self._context)
+        return read_team(node, self._context, self._resolver, self._absent_cost)
 
     def _extras(self, flights: Sequence[Flight]) -> Part:
         """The mission's own factors and actions. A factor on a team that is left out goes with it."""
@@ -95,14 +93,14 @@ class MissionReader:
         teams = [team.name for team in self._node.each(syntax.Team) if team.body]
         return self._tactics.lowering.part(outline, self._node.items, self._context, teams)
 
-    def _bring_together(self, goals: Sequence[Any], flights: Sequence[Flight]) -> Draft:
+    def _bring_together(self, goals: Sequence[Category], flights: Sequence[Flight]) -> Draft:
         if not flights:
             raise InputError(f"no team of '{self._node.name}' flies", hint="Write 'team NAME : 2 TYPE flies TACTIC'.")
         combined, chained = [], []
         for flight in flights:
             if entries := self._entries(flight) if goals else []:
                 combined.append((flight, entries))
-                self._tokens.append([draft for _, draft, _ in entries])
+                self._tokens.append([entry.draft for entry in entries])
             else:
                 self._tokens.append([self._token(flight)])
                 chained.append(Piece(self._tokens[-1][0], flight.present, flight.absent))
@@ -111,14 +109,14 @@ class MissionReader:
         assert draft is not None, "some team flies"
         return draft
 
-    def _entries(self, flight: Flight) -> list[Any]:
+    def _entries(self, flight: Flight) -> list[Token]:
         """A token for each category that a team may fly."""
         assert flight.node.body is not None
         entries, categories, source = [], self._categories, self._context.source
         for node, weight in categories_flown(flight.node.body, categories, self._context, self._resolver):
             category = categories.resolve(node, source, "set")
             flown = categories.draft(categories.resolve(node, source, "sequence"))
-            entries.append((category, token(flight, spell(category), flown, self._sugar, self._context), weight))
+            entries.append(Token(category, self._team_symbol(flight, spell(category), flown), weight))
         return entries
 
     def _token(self, flight: Flight) -> Draft:
@@ -128,7 +126,15 @@ class MissionReader:
         with self._resolver.diagnostics.recovering(location):
             script = self._tactics.lowering.script(flight.node.body, self._context)
             flown = self._tactics.emitter(name, location).whole(script, f"the team '{name}'")
-        return token(flight, name, flown, self._sugar, self._context)
+        return self._team_symbol(flight, name, flown)
+
+    def _team_symbol(self, flight: Flight, category: str, flown: Draft) -> Draft:
+        name, location = flight.team.name, self._context.locate(flight.node)
+        draft = self._sugar.lexicon.add(
+            Symbol(category, "team", name, name, team=flight.team, location=location), "set"
+        )
+        draft.rules.append(DraftRule((flown,)))
+        return draft
 
 
 def _names(declaration: Declared[syntax.Mission], resolver: Resolver) -> dict[str, list[str]]:

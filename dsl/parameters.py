@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 from attrs import evolve
 
 from skygram.dsl import syntax
+from skygram.dsl.context import Context
 from skygram.dsl.reading import Source, read_expression
-from skygram.dsl.resolver import Context, Resolver
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace, declared
 from skygram.dsl.values import Value, check_sort, listed, map_items
 from skygram.engine.errors import InputError, did_you_mean
@@ -110,7 +111,7 @@ class Parameters:
             items = tuple(self._read(item, as_text=False) for item in setting)
             return evolve(listed(items), text=str(setting))
         text = str(setting).lower() if isinstance(setting, bool) else str(setting).strip()
-        if as_text:
+        if as_text and not text.startswith("["):
             return Value(Constant(text.strip('"')), "text", text=text)
         source = Source("setting", text)
         return self._written(read_expression(source), source)
@@ -153,7 +154,11 @@ def _as_text(value: Value) -> Value:
 
 
 def _like(usual: Value, value: Value) -> Value:
-    """Check that a new value is of the parameter's sort."""
+    """Check that a new value is of the parameter's sort. One item may stand for a list, and texts for a text."""
+    if usual.sort == "list" and value.sort != "list":
+        value = evolve(listed((value,)), text=value.text, location=value.location)
+    if usual.sort == "text" and value.sort == "list":
+        return map_items(value, lambda item: _like(usual, item))
     check_sort(value, usual.sort)
     if usual.items and len({item.sort for item in usual.items}) == 1:
         return map_items(value, lambda item: _like(usual.items[0], item))

@@ -8,7 +8,8 @@ from attrs import evolve
 
 from skygram.dsl import limits
 from skygram.dsl.evidence import Evidence
-from skygram.dsl.labels import map_children
+from skygram.dsl.labels import as_part, map_children
+from skygram.dsl.values import Value
 from skygram.engine.errors import InputError, Location
 from skygram.engine.expressions import Call
 from skygram.engine.functions import Scope
@@ -25,7 +26,7 @@ def build_script(
     except Exception as error:
         message = f"the tactic plugin '{plugin.name}' is broken: {type(error).__name__}: {error}"
         raise InputError(message, location) from error
-    return script if isinstance(script, Part) and script.label is None else Part(script)
+    return as_part(script)
 
 
 class _Checker:
@@ -40,7 +41,10 @@ class _Checker:
         if not _in_range(script):
             raise ValueError(f"a {type(script).__name__} has a chance, weight or count out of range")
         if isinstance(script, Step):
-            return evolve(script, location=self._location)
+            arguments = {key: Value.of(value, self._location) for key, value in script.arguments.items()}
+            return Step(
+                script.name, arguments, [Value.of(v, self._location) for v in script.positional], self._location
+            )
         script = map_children(script, self.script)
         if not isinstance(script, Part):
             return script

@@ -2,27 +2,28 @@
 
 import re
 from bisect import bisect_right
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from attrs import define, field
-from lark import Lark, UnexpectedInput
+from lark import UnexpectedInput
 
 from skygram.dsl import syntax
-from skygram.dsl.builder import Builder, MisplacedError
+from skygram.dsl.builder import MisplacedError
 from skygram.dsl.diagnostics import Diagnostics
+from skygram.dsl.lalr import parser
 from skygram.dsl.slips import explain
 from skygram.engine.errors import InputError, Location
-from skygram.engine.units import UNITS
+
+DECLARING_WORDS = (
+    *("import", "category", "combinator", "replace", "parameter", "preset", "background", "start", "type"),
+    *("tactic", "group", "mission", "review"),
+    *("proposition", "phase", "activity", "objective", "tactical", "contract", "focus", "property"),
+)
 
 # After a syntax error, reading resumes at the next line that begins a declaration in its first column.
-_DECLARATION = re.compile(
-    r"^(import|category|combinator|replace|parameter|preset|background|start|type|tactic|group|mission|review"
-    r"|proposition|phase|activity|objective|tactical|contract|focus|property) ",
-    re.MULTILINE,
-)
+_DECLARATION = re.compile(rf"^({'|'.join(DECLARING_WORDS)}) ", re.MULTILINE)
 _MOST_SYNTAX_ERRORS = 20
 _LONGEST_LINE_SHOWN = 400
 
@@ -53,13 +54,6 @@ class Source:
         """The text between two offsets, on one line."""
         text = self.text[at:end]
         return " ".join(re.sub(r"#.*\n", " ", text).split()) if "\n" in text else text
-
-
-@cache
-def parser() -> Lark:
-    units = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True)).replace("/", r"\/")
-    grammar = files(__package__).joinpath("sky.lark").read_text(encoding="utf-8") + f"_UNIT: /(?:{units})/\n"
-    return Lark(grammar, parser="lalr", start=["file", "expression"], transformer=Builder())
 
 
 def read_declarations(source: Source, diagnostics: Diagnostics) -> tuple[syntax.Node, ...]:

@@ -2,25 +2,24 @@
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Protocol, TypeVar, cast
+from typing import cast
 
-from attrs import evolve, field, frozen
+from attrs import evolve
 
 from skygram.dsl import limits, syntax
+from skygram.dsl.binding import bind, default_of, requirements, split_arguments
+from skygram.dsl.context import Context, Definitions
 from skygram.dsl.diagnostics import Diagnostics, suggest
 from skygram.dsl.operators import BUILT_IN, finite, operate
-from skygram.dsl.reading import Source
 from skygram.dsl.values import NAMED_SORTS, Value, ValueSort, bounds_of, check_sort, listed, map_items, number_of
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.expressions import Call, Constant, Expression, Name
-from skygram.engine.functions import REQUIRED, Function, Scope
+from skygram.engine.functions import Function, Scope
 from skygram.engine.registry import Registry
 from skygram.engine.units import NUMBER, TIME, UNITS
-
-T = TypeVar("T")
 
 _WHERE_CALLED: Mapping[Scope, str] = {
     "feature": "in a 'where' clause",
@@ -32,36 +31,6 @@ _WHERE_CALLED: Mapping[Scope, str] = {
     "signal": "in a proposition, an objective or another clause",
 }
 _DRAWING_SCOPES = ("position", "action", "trigger")
-
-
-class Definitions(Protocol):
-    """Names that stand for expressions: the parameters, or the propositions."""
-
-    def __contains__(self, name: str) -> bool: ...
-    def __iter__(self) -> Iterator[str]: ...
-    def use(self, reference: syntax.Reference, context: "Context") -> Value: ...
-
-
-@frozen(eq=False)
-class Context:
-    """What the names in an expression can mean."""
-
-    source: Source
-    scope: Scope | None = None
-    """Whose functions may be called. With none, the expression is constant."""
-    arguments: Mapping[str, Value] = field(factory=dict)
-    mission: Mapping[str, Sequence[str]] | None = None
-    """Inside a mission, its places, roles and windows. Elsewhere any name is taken on trust."""
-    propositions: Definitions | None = None
-
-    def calling(self, scope: Scope | None) -> "Context":
-        return Context(self.source, scope, self.arguments, self.mission, self.propositions)
-
-    def locate(self, node: syntax.Node) -> Location:
-        return self.source.locate(node.at)
-
-    def quote(self, node: syntax.Expression) -> str:
-        return self.source.quote(node.at, node.end)
 
 
 class Resolver:
@@ -94,13 +63,14 @@ class Resolver:
 
     def value(self, node: syntax.Expression, context: Context, wanted: ValueSort = "any") -> Value:
         """The expression's value, which may still be a bare word. `wanted` only settles what a name means."""
-        location, text = context.locate(node), context.quote(node)
+        location, text, before = context.locate(node), context.spell_out(node), self._terms
         with self.nested(location):
             match node:
                 case syntax.Literal(value=literal, sort=sort):
                     constant = finite(literal) if isinstance(literal, float) else literal
                     return Value(Constant(constant), sort, text=text, location=location)
                 case syntax.Reference(name=name) if node.bare and name in context.arguments:
+                    self._terms += context.arguments[name].terms
                     return context.arguments[name]
                 case syntax.Reference():
                     value = self._reference(node, context, wanted)
@@ -110,7 +80,10 @@ class Resolver:
                     value = self._operation(node, context)
                 case _:
                     value = self._temporal(cast(syntax.Temporal, node), context)
-        return Value(value.expression, value.sort, value.draw, value.items, text, location)
+        # A value that is named twice is written out twice, so its terms count each time.
+        self._terms += value.terms
+        terms = 0 if isinstance(value.constant, float | bool | str) else self._terms - before
+        return Value(value.expression, value.sort, value.draw, value.items, text, location, terms)
 
     def typed(self, node: syntax.Expression, context: Context, sort: ValueSort) -> Value:
         return self.conform(self.value(node, context, sort), sort, context)
@@ -197,6 +170,8 @@ class Resolver:
         names = [*context.arguments, *self.parameters, *self._functions(context), *(context.propositions or ())]
         hint = suggest(name, [*names, *BUILT_IN])
         elsewhere = [_WHERE_CALLED[scope] for scope, shelf in self.registry.functions.items() if name in shelf]
+        if elsewhere and context.scope is None and name in self.registry.functions["feature"]:
+            return InputError(f"'{name}' is measured in flight, but this must be a constant", location, hint)
         if elsewhere:
             return InputError(f"'{name}' cannot be used here", location, f"It belongs {' or '.join(elsewhere)}.")
         if name in UNITS:
@@ -253,21 +228,23 @@ class Resolver:
         return cast(Call, self._apply(shelf[node.name], node, context.calling(scope)).expression)
 
     def _apply(self, function: Function, node: syntax.Reference, context: Context) -> Value:
-        required = {parameter.name: parameter.default is REQUIRED for parameter in function.parameters}
-        given = bind(node.name, required, *split_arguments(node), context.locate(node))
+        given = bind(node.name, requirements(function.parameters), *split_arguments(node), context.locate(node))
         arguments: list[Expression] = []
         for parameter in function.parameters:
             if parameter.name not in given:
                 arguments.append(default_of(parameter.default))
                 continue
-            value = self.typed(given[parameter.name], context, parameter.sort)
+            written = self.value(given[parameter.name], context, parameter.sort)
+            value = self.conform(written, parameter.sort, context)
+            if (function.scope, parameter.sort, written.sort, value.sort) == ("signal", "any", "word", "text"):
+                raise self.unknown(written.constant, written.location, context)
             if value.random and function.scope not in _DRAWING_SCOPES and parameter.sort != "any":
                 raise value.refuse(f"'{node.name}' takes one value for '{parameter.name}', not a distribution")
             arguments.append(value.expression)
-        return Value(Call(node.name, tuple(arguments), node.path, context.quote(node)), function.result)
+        return Value(Call(node.name, tuple(arguments), node.path, context.spell_out(node)), function.result)
 
     def _operation(self, node: syntax.Operation, context: Context) -> Value:
-        text = context.quote(node)
+        text = context.spell_out(node)
         if node.operator == "in":
             subject = self.known_value(node.operands[0], context)
             low, high = self.ends(node.operands[1], context)
@@ -278,18 +255,18 @@ class Resolver:
             return operate("and", tests, text)
         if node.operator not in ("==", "!="):
             return self._operate(node.operator, [self.known_value(o, context) for o in node.operands], text, context)
-        operands = [self.value(operand, context) for operand in node.operands]
-        for side, (operand, other) in enumerate((operands, operands[::-1])):
-            # A bare word may be compared with a text, but two words written side by side can only be a slip.
-            written = node.operands[1 - side]
-            substituted = isinstance(written, syntax.Reference) and written.name in context.arguments
-            if operand.sort == "word" and other.sort != "text" and not (other.sort == "word" and substituted):
-                own = node.operands[side]
-                if other.sort in NAMED_SORTS:
-                    operands[side] = self.conform(operand, other.sort, context)
-                elif not (isinstance(own, syntax.Reference) and own.name in context.arguments):
-                    raise self.unknown(operand.constant, operand.location, context)
-        return self._operate(node.operator, operands, text, context)
+        return self._operate(node.operator, self._compared(node, context), text, context)
+
+    def _compared(self, node: syntax.Operation, context: Context) -> list[Value]:
+        """A bare word may be compared with a text or an argument. Beside anything else it is a slip."""
+        values = [self.value(operand, context) for operand in node.operands]
+        passed = any(isinstance(o, syntax.Reference) and o.name in context.arguments for o in node.operands)
+        for side, (value, other) in enumerate((tuple(values), values[::-1])):
+            if value.sort == "word" and not (other.sort == "word" and passed):
+                if other.sort != "text" and other.sort not in NAMED_SORTS:
+                    raise self.unknown(value.constant, value.location, context)
+                values[side] = self.conform(value, other.sort, context)
+        return values
 
     def _operate(self, operator: str, operands: list[Value], text: str, context: Context) -> Value:
         value = operate(operator, operands, text)
@@ -304,13 +281,11 @@ class Resolver:
         if isinstance(node, syntax.Operation) and node.operator == "..":
             low, high = (self.known_value(end, context) for end in node.operands)
             if low.constant is not None and high.constant is not None:
-                operate("..", [low, high], "")
+                self.value(node, context)  # refuses an empty range
             return low, high
         value = self.known_value(node, context)
-        bounds = bounds_of(value)
-        return evolve(value, expression=Constant(bounds[0]), draw=None), evolve(
-            value, expression=Constant(bounds[1]), draw=None
-        )
+        low, high = (evolve(value, expression=Constant(bound), draw=None) for bound in bounds_of(value))
+        return low, high
 
     def _temporal(self, node: syntax.Temporal, context: Context) -> Value:
         if context.scope != "signal":
@@ -323,7 +298,7 @@ class Resolver:
         operands = [self.typed(operand, context, "truth") for operand in (*others, last)]
         if len(bounds) > (node.operator != "next"):
             raise InputError(f"'{node.operator}' has too many time bounds")
-        operator, text = node.operator, context.quote(node)
+        operator, text = node.operator, context.spell_out(node)
         if operator == "never":
             operator, operands = "always", [operate("not", operands, f"not {operands[0].text}")]
         seconds = () if operator == "next" else self._seconds(bounds[0], context) if bounds else (0.0, math.inf)
@@ -343,46 +318,3 @@ class Resolver:
 
 def _declares(context: Context, name: str) -> bool:
     return context.scope != "feature" and any(name in names for names in (context.mission or {}).values())
-
-
-def default_of(default: object) -> Expression:
-    return Constant(None) if default is None else Value.of(default).expression
-
-
-def split_arguments(node: syntax.Reference) -> tuple[list[syntax.Expression], dict[str, syntax.Expression]]:
-    positional: list[syntax.Expression] = []
-    named: dict[str, syntax.Expression] = {}
-    for argument in node.arguments or ():
-        if isinstance(argument.key, syntax.Expression):
-            raise InputError(f"only a step can take a feature as an argument, and '{node.name}' is not one")
-        if argument.key in named:
-            raise InputError(f"'{argument.key}' is given twice")
-        if argument.key is not None:
-            named[argument.key] = argument.value
-        elif named:
-            raise InputError("an argument without a name cannot follow one that has a name")
-        else:
-            positional.append(argument.value)
-    return positional, named
-
-
-def bind(
-    callee: str, required: Mapping[str, bool], positional: Iterable[T], named: Mapping[str, T], at: Location | None
-) -> dict[str, T]:
-    """Match arguments to parameters. `required` has every parameter in order, and says if it lacks a default."""
-    usage = f"Write {callee}({', '.join(required)})." if required else f"'{callee}' has no parameters."
-    arguments = list(positional)
-    if len(arguments) > len(required):
-        raise InputError(f"too many arguments for '{callee}'", at, usage)
-    given = dict(zip(required, arguments, strict=False))
-    for key, argument in named.items():
-        if key not in required:
-            raise InputError(
-                f"'{callee}' has no parameter '{key}'", at, did_you_mean(key, required) if required else None
-            )
-        if key in given:
-            raise InputError(f"'{key}' is given twice", at, usage)
-        given[key] = argument
-    if missing := [name for name, needed in required.items() if needed and name not in given]:
-        raise InputError(f"'{callee}' needs a value for '{missing[0]}'", at, usage)
-    return given

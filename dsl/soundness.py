@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
+from attrs import astuple
+
+from skygram.dsl.categories import Categories
 from skygram.dsl.diagnostics import Diagnostics, suggest
-from skygram.dsl.lexicon import Draft, Lexicon, spell
+from skygram.dsl.lexicon import Draft, Functor, spell
 from skygram.dsl.missions import DraftMission
+from skygram.dsl.tabulation import Rows
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.expressions import Expression, Name, calls, names
 from skygram.engine.tables import RuleTables, Symbol
@@ -19,6 +23,8 @@ def check_replacements(drafts: Sequence[Draft]) -> None:
     except CycleError as error:
         cycle: list[Draft] = error.args[1][:0:-1]
         named = [draft for draft in cycle if "." not in draft.title] or cycle
+        first = named.index(min(named, key=lambda draft: astuple(draft.symbol.location or Location(""))))
+        named = named[first:] + named[:first]
         path = " -> ".join(draft.title for draft in (*named, named[0]))
         hint = "Each time round, something else must be flown."
         raise InputError(
@@ -26,22 +32,56 @@ def check_replacements(drafts: Sequence[Draft]) -> None:
         ) from None
 
 
-def why_underivable(draft: Draft, alive: set[Draft], lexicon: Lexicon) -> tuple[str, bool]:
+def why_underivable(draft: Draft, alive: set[Draft], categories: Categories) -> tuple[str, bool]:
     """The reason, and whether it is a recursion with no way out."""
-    unapplied = {functor.result: functor for functor, *_ in lexicon.sugar}
+    unapplied = {functor.result: functor for functor in categories.unapplied}
     trail: list[Draft] = []
     while draft not in trail:
         trail.append(draft)
         script = [rule for rule in draft.all_rules if rule.use == "script"]
         if not script:
             if functor := unapplied.get(draft.original or draft):
-                return f"no {draft.layer} combinator applies {spell(functor)} to {spell(functor.argument)}", False
+                return _unapplied(functor, draft), False
             return f"no entry or combinator gives the category {draft.title}", False
         draft = next(child for child in script[0].children if child not in alive)
     loop = [link.title for link in trail[trail.index(draft) :] if link.symbol.kind == "stage"]
     if loop:
         return f"'{loop[0]}' calls itself with no way to end", True
     return f"the category {draft.title} can only be made from itself", False
+
+
+def _unapplied(functor: Functor, result: Draft) -> str:
+    return f"no {result.layer} combinator applies {spell(functor)} to {spell(functor.argument)}"
+
+
+def check_sugar(categories: Categories, alive: set[Draft], diagnostics: Diagnostics) -> None:
+    """Warn where a missing combinator leaves a body with fewer readings than it is written with."""
+    for functor in categories.unapplied:
+        if isinstance(result := functor.result, Draft) and result in alive:
+            diagnostics.warn(f"part of this cannot be derived: {_unapplied(functor, result)}", result.symbol.location)
+
+
+def check_categories(
+    categories: Categories, roots: Sequence[Draft], alive: set[Draft], diagnostics: Diagnostics
+) -> None:
+    """Warn of categories that are never used, that cannot be derived, or that lead to nothing that is flown."""
+    layers: dict[Location, list[Draft]] = {}
+    for (declaration, _), draft in categories.atoms.items():
+        layers.setdefault(declaration.location, []).append(draft)
+    for name in categories.names:
+        location = categories.names.versions(name)[0].location
+        drafts = layers.get(location, [])
+        if not drafts:
+            diagnostics.warn(f"the category '{name}' is never used", location)
+        elif alive.isdisjoint(drafts) and categories.switched_off.isdisjoint(drafts):
+            reason, _ = why_underivable(max(drafts, key=lambda draft: len(draft.rules)), alive, categories)
+            diagnostics.warn(f"the category '{name}' cannot be derived: {reason}", location)
+    reached = {draft.original or draft for draft in Rows(roots, alive).drafts}
+    spent = {entry for category, entry in categories.entries if category in reached}
+    for category, entry in categories.entries:
+        if entry.symbol.kind == "stage" and entry in alive and entry not in spent:
+            message = f"no mission, tactic or start category reaches '{entry.title}' as {category.title}"
+            diagnostics.warn(message, entry.symbol.location, "Is a slash the wrong way round, or a category missing?")
 
 
 def expressions_of(symbol: Symbol) -> Iterator[Expression]:

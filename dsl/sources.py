@@ -1,5 +1,6 @@
 """Finding a grammar's files, and the declarations in them."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -113,7 +114,7 @@ def _read(path: Path) -> str:
     try:
         if path.stat().st_size > limits.FILE_BYTES:
             raise InputError(f"a grammar file may have at most {limits.FILE_BYTES:,} bytes", Location(str(path)))
-        return path.read_text(encoding="utf-8-sig")
+        return unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError("this file is not UTF-8 text", Location(str(path)), "Save it as UTF-8.") from None
     except OSError as error:

@@ -100,10 +100,7 @@ class Sugar:
             return self._counted(piece.draft, _lap_counts(repeat.least, repeat.most, piece.present.chance))
         if repeat.least == 0:
             return optional(self._unbounded(piece, repeat.again), repeat.again)
-        fixed = _lap_counts(repeat.least - 1, repeat.least - 1, 1.0)
-        if piece.absent.chance:
-            # Counted apart, empty laps would make the split between the fixed laps and the rest ambiguous.
-            return self._unbounded(piece, repeat.again)
+        fixed = _lap_counts(repeat.least - 1, repeat.least - 1, piece.present.chance)
         return self.chain([self._counted(piece.draft, fixed), self._unbounded(piece, repeat.again)])
 
     def _unbounded(self, piece: Piece, again: float) -> Piece:

@@ -276,17 +276,19 @@ class Review(Named):
     clauses: tuple[Clause, ...]
 
 
-def labels(*bodies: Body) -> Iterator[str]:
-    """The labels written in the bodies, whether or not the parameters leave their steps in."""
+def walk(*bodies: Body) -> Iterator[Body]:
+    """Every part that is written in the bodies, whether or not the parameters leave it in. Handlers are left out."""
     pending = list(bodies)
     while pending:
-        match pending.pop():
-            case Labelled(label=label, body=body):
-                yield label
-                pending.append(body)
+        yield (part := pending.pop())
+        match part:
             case Sequence(parts=parts) | Choice(options=parts):
                 pending += parts
             case Conditional(body=body, otherwise=otherwise):
                 pending += [body, otherwise] if otherwise else [body]
-            case Wrapped(body=body) | Block(body=body):
+            case Labelled(body=body) | Wrapped(body=body) | Block(body=body):
                 pending.append(body)
+
+
+def labels(*bodies: Body) -> list[str]:
+    return [part.label for part in walk(*bodies) if isinstance(part, Labelled)]

@@ -1,8 +1,8 @@
 """Tactics: one stage for each distinct list of arguments, whether a .sky file or a plugin defines it."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,10 @@ from typing import Any
 
 from attrs import evolve
 
-from skygram.dsl import syntax
+from skygram.dsl import limits, syntax
+from skygram.dsl.binding import bind, requirements
 from skygram.dsl.categories import Categories
+from skygram.dsl.context import Context
 from skygram.dsl.diagnostics import suggest
 from skygram.dsl.emitter import RESUME, Emitter
 from skygram.dsl.evidence import Evidence
@@ -22,13 +24,12 @@ from skygram.dsl.lowering import CATEGORY, Lowering
 from skygram.dsl.operators import distribution_of
 from skygram.dsl.plugin_scripts import build_script
 from skygram.dsl.reading import Source
-from skygram.dsl.resolver import Context, Resolver, bind
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace
 from skygram.dsl.sugar import Sugar
 from skygram.dsl.values import Value
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.expressions import Constant
-from skygram.engine.functions import REQUIRED
 from skygram.engine.script import Draw, Part, Step, TacticPlugin
 from skygram.engine.tables import MEMBER, PLAIN, Symbol
 from skygram.engine.units import UNITS
@@ -53,6 +54,7 @@ class Tactics:
         self._sources = {source.name: source for source in sources}
         self._interrupt_cost = interrupt_cost
         self._stages: dict[Hashable, Draft] = {}
+        self._instances: Counter[str | None] = Counter()
         self._pending: deque[tuple[Location | None, Callable[[], None]]] = deque()
         self.by_default: dict[str, Draft] = {}
         """The stage of each tactic that needs no arguments."""
@@ -63,10 +65,24 @@ class Tactics:
         for declaration in self.names.in_force():
             with self._diagnostics.recovering(declaration.location):
                 self._declare(declaration)
+
+    def adopt_plugins(self) -> None:
+        """Keep the tactic plugins that need no arguments, unless they need tactics that this grammar lacks."""
         for name, plugin in self._registry.tactics.items():
-            if name not in self.names and not plugin.parameters:
-                with self._diagnostics.recovering():
-                    self.by_default[name] = self.step(Step(name))
+            callable_bare = name not in self.names and not any(requirements(plugin.parameters).values())
+            if callable_bare and self._diagnostics.succeeds(partial(self._emit_now, Step(name))):
+                self.by_default[name] = self.step(Step(name))
+
+    def _emit_now(self, step: Step) -> None:
+        self.step(step)
+        self.finish()
+
+    def check_steps(self, bodies: Iterable[syntax.Body], context: Context, passed: Container[str] = ()) -> None:
+        """Look up every step's name, so that a slip shows even in a branch or a tactic that is not used today."""
+        for node in syntax.walk(*bodies):
+            if isinstance(node, syntax.Reference) and node.name != RESUME and node.name not in passed:
+                with self._diagnostics.recovering(context.locate(node)):
+                    self._callee(Step(node.name), context)
 
     def _declare(self, declaration: Declared[syntax.Tactic]) -> None:
         node, source = declaration.node, declaration.source
@@ -77,6 +93,8 @@ class Tactics:
         if required and categories:
             hint = f"Give it one, or enter a call: 'replace {node.name}(...) => {spell(categories[0])}'."
             raise InputError(f"'{node.name}' has a category, so '{required[0]}' needs a default", hint=hint)
+        bodies = [_body(node, Context(source)), *(handler.body for handler in node.each(syntax.Handler))]
+        self.check_steps(bodies, Context(source), [formal.name for formal in node.formals])
         if not required:
             stage = self.by_default[node.name] = self._sky_stage(declaration, {})
             context = Context(source, arguments=arguments_of(node.formals, {}, Context(source), self._resolver))
@@ -102,14 +120,13 @@ class Tactics:
         context = Context(source or Source("", ""))
         required, instantiate = self._callee(step, context)
         features = self._registry.functions["feature"]
-        values = {key: Value.of(value, step.location) for key, value in step.arguments.items()}
+        values: Mapping[str, Value] = step.arguments
         for key, value in values.items():
             if key not in required and key not in features:
                 hint = did_you_mean(key, [*required, *features])
                 raise value.refuse(f"'{key}' is neither a parameter of '{step.name}' nor a feature", hint)
-        positional = [Value.of(value, step.location) for value in step.positional]
         named = {key: value for key, value in values.items() if key in required}
-        draft = instantiate(bind(step.name, required, positional, named, step.location))
+        draft = instantiate(bind(step.name, required, step.positional, named, step.location))
         goals = [self._evidence.goal(key, value, context) for key, value in values.items() if key not in required]
         if not goals:
             return draft
@@ -124,8 +141,7 @@ class Tactics:
             declaration = self.names.find(name, context.source)
             return {f.name: is_required(f) for f in declaration.node.formals}, partial(self._sky_stage, declaration)
         if plugin := registry.tactics.get(name):
-            required = {parameter.name: parameter.default is REQUIRED for parameter in plugin.parameters}
-            return required, partial(self._plugin_stage, plugin, context, step.location)
+            return requirements(plugin.parameters), partial(self._plugin_stage, plugin, context, step.location)
         if name in self._categories.names:
             return {}, lambda _: self._categories.atom(name, context.source, "sequence")
         known = [PLAIN, RESUME, *registry.kinematics, *self.names, *registry.tactics, *self._categories.names]
@@ -175,6 +191,11 @@ class Tactics:
 
     def _stage(self, symbol: Symbol, part: Part) -> Draft:
         """The stage's symbol is complete at once, so that callers can copy it. Its rules come later."""
+        self._instances[symbol.name] += 1
+        if self._instances[symbol.name] > limits.INSTANCES:
+            message = f"'{symbol.name}' is called with more than {limits.INSTANCES:,} different lists of arguments"
+            hint = "A tactic that calls itself with new arguments needs an 'if' that ends the recursion."
+            raise self._diagnostics.stop(message, symbol.location, hint)
         emitter = self.emitter(symbol.name or "", symbol.location)
         part = push_down(part)
         stage = self._lexicon.add(emitter.annotated(symbol, part))

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from attrs import frozen
 
 from skygram.dsl import syntax
 from skygram.dsl.categories import Categories
 from skygram.dsl.combinators import Closure, Item
+from skygram.dsl.context import Context
 from skygram.dsl.lexicon import NEVER, SURE, Category, Draft, DraftRule, Odds, spell
 from skygram.dsl.parameters import unique_attributes
-from skygram.dsl.resolver import Context, Resolver
+from skygram.dsl.resolver import Resolver
 from skygram.dsl.sugar import Piece, Sugar
 from skygram.dsl.values import counts_of
 from skygram.engine.errors import InputError
@@ -32,6 +33,14 @@ class Flight:
     @property
     def present(self) -> Odds:
         return Odds.of(self.team.chance)
+
+
+class Token(NamedTuple):
+    """A team as a token of the set layer, under one of the categories that it may fly."""
+
+    category: Category
+    draft: Draft
+    weight: float
 
 
 def role_of(node: syntax.Team, context: Context, resolver: Resolver) -> str:
@@ -89,15 +98,6 @@ def _counted(
     return counts_of(count), kind.expression.name
 
 
-def token(flight: Flight, category: str, flown: Draft, sugar: Sugar, context: Context) -> Draft:
-    """The symbol by which a team enters the set layer."""
-    name = flight.team.name
-    symbol = Symbol(category, "team", name, name, team=flight.team, location=context.locate(flight.node))
-    draft = sugar.lexicon.add(symbol, "set")
-    draft.rules.append(DraftRule((flown,)))
-    return draft
-
-
 def categories_flown(
     body: syntax.Body, categories: Categories, context: Context, resolver: Resolver
 ) -> list[tuple[syntax.Expression, float]]:
@@ -113,7 +113,7 @@ def categories_flown(
 
 def combine(
     goals: Sequence[Category],
-    flights: Sequence[tuple[Flight, Sequence[tuple[Category, Draft, float]]]],
+    flights: Sequence[tuple[Flight, Sequence[Token]]],
     categories: Categories,
     sugar: Sugar,
 ) -> Piece:
@@ -136,7 +136,7 @@ def combine(
             each = (flight.present if teams >> bit & 1 else flight.absent for bit, (flight, _) in enumerate(flights))
             ways.append((drafts[Item(goal, teams)], reduce(Odds.both, each, SURE)))
     if not any(odds.chance for _, odds in ways):
-        offered = "; ".join(f"{f.team.name}: {' or '.join(spell(t[0]) for t in tokens)}" for f, tokens in flights)
+        offered = "; ".join(f"{f.team.name}: {' or '.join(spell(t.category) for t in tokens)}" for f, tokens in flights)
         raise InputError(
             f"the set combinators cannot derive {' or '.join(map(spell, goals))} from the teams of '{sugar.owner}'",
             hint=f"Every team that is sure to fly must be used. They fly: {offered or 'no category'}.",

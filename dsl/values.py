@@ -39,6 +39,8 @@ class Value:
     items: tuple["Value", ...] = ()
     text: str = field(default="", eq=False)
     location: Location | None = field(default=None, eq=False)
+    terms: int = field(default=0, eq=False)
+    """Roughly how large it is."""
 
     @classmethod
     def of(cls, raw: Any, location: Location | None = None) -> "Value":
@@ -85,7 +87,8 @@ def listed(items: tuple[Value, ...]) -> Value:
 
 
 def map_items(value: Value, change: Callable[[Value], Value]) -> Value:
-    return evolve(listed(tuple(map(change, value.items))), text=value.text, location=value.location)
+    changed = listed(tuple(map(change, value.items)))
+    return evolve(value, expression=changed.expression, items=changed.items)
 
 
 def describe(sort: ValueSort) -> str:

@@ -1,0 +1,67 @@
+"""Checking a grammar."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import frozen
+
+from skygram.dsl import syntax
+from skygram.dsl.compiler import compile_sources
+from skygram.dsl.diagnostics import Diagnostics, GrammarError
+from skygram.dsl.lints import lint
+from skygram.dsl.parameters import Setting
+from skygram.dsl.reading import Source
+from skygram.dsl.sources import declared
+from skygram.engine.errors import InputError
+from skygram.engine.registry import Registry
+from skygram.engine.tables import RuleTables
+
+
+@frozen
+class Report:
+    """What `check` found. The grammar can be used if there are no errors."""
+
+    errors: tuple[InputError, ...] = ()
+    warnings: tuple[InputError, ...] = ()
+    tables: RuleTables | None = None
+
+    def summary(self) -> str:
+        counts = {"error": len(self.errors), "warning": len(self.warnings)}
+        if self.tables and not self.errors:
+            tactics = {symbol.name for symbol in self.tables.symbols if symbol.kind == "stage"}
+            rules = sum(map(len, self.tables.rules_of))
+            counts |= {"mission": len(self.tables.missions), "tactic": len(tactics), "rule": rules}
+        parts = [f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+        return ", ".join(parts if self.errors else ["ok", *parts])
+
+
+def check_sources(
+    sources: Sequence[Source], registry: Registry, settings: Mapping[str, Setting], *, variants: bool = False
+) -> Report:
+    """Compile and lint the grammar as it is set. With `variants`, also compile each other case of its presets."""
+    try:
+        compilation = compile_sources(sources, registry, settings)
+    except GrammarError as failure:
+        return Report(failure.errors)
+    diagnostics = Diagnostics()
+    lint(compilation.tables, diagnostics)
+    for name, case in _other_cases(sources, compilation.tables, settings) if variants else ():
+        try:
+            compile_sources(sources, registry, {**settings, name: case})
+        except GrammarError as failure:
+            for error in failure.errors:
+                diagnostics.error(f"with {name} = {case}: {error.message}", error.location, error.hint)
+    return Report(
+        diagnostics.errors, (*compilation.warnings, *diagnostics.warnings, *registry.faults), compilation.tables
+    )
+
+
+def _other_cases(
+    sources: Sequence[Source], tables: RuleTables, settings: Mapping[str, Setting]
+) -> Iterator[tuple[str, str]]:
+    """The cases of the presets in the file that is checked. Those of the files that it imports are theirs to check."""
+    for preset in declared(sources[-1:], syntax.Preset):
+        name = preset.node.name
+        for case, _ in preset.node.cases if name not in settings else ():
+            written = preset.source.quote(case.at, case.end)
+            if written.strip('"') != tables.parameters[name]:
+                yield name, written
