@@ -11,6 +11,7 @@ from attrs import asdict, evolve
 from skygram.debriefing import Debrief
 from skygram.engine.recording import Event
 from skygram.engine.scene import Scene
+from skygram.engine.scoring import Flight
 from skygram.labels import Labels, fingerprint
 from skygram.page.craft import craft_of
 from skygram.page.nodes import portfolio_of
@@ -36,8 +37,16 @@ def facts_of(debrief: Debrief) -> tuple[dict[str, Any], bytes]:
         "end": float(times.max()),
         "notes": recording.notes,
     }
-    tracks = {"craft": craft, "channels": channels, "flights": debrief.flights}
+    tracks = {"craft": craft, "channels": channels, "flights": _flights(debrief)}
     return heading | tracks | _ground(debrief, box) | _findings(debrief) | _review(debrief), packed
+
+
+def _flights(debrief: Debrief) -> list[Flight]:
+    """The own side's first, in the order of the mission's roles."""
+    rank = {role: index for index, role in enumerate(debrief.roles)}
+    return sorted(
+        debrief.flights, key=lambda one: (one.side != debrief.side, rank.get(one.role or "", len(rank)), one.name)
+    )
 
 
 def _frame(scene: Scene) -> Box:

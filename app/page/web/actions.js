@@ -4,10 +4,13 @@ import { boxAround } from "./camera.js";
 import { clamp } from "./numbers.js";
 
 /** Seconds of path on either side of a moment that the map keeps in view. */
-const CONTEXT = 150;
+const CONTEXT = 100;
+
+const [LEAD_UP, LEAD_UP_SPEED] = [60, 10];
 
 export function seek({ sortie, state }, time) {
-  state.set({ time: clamp(time, sortie.begin, sortie.end) });
+  const caption = state.caption && Math.abs(time - state.caption.time) <= CONTEXT ? state.caption : null;
+  state.set({ time: clamp(time, sortie.begin, sortie.end), caption });
 }
 
 export function togglePlay({ sortie, state }) {
@@ -25,7 +28,7 @@ export function select({ state }, craft, adding = false) {
 
 /** A view of where some craft flew between two times. */
 export function viewOf({ sortie }, craft, begin, end) {
-  const least = Math.max(sortie.box.width, sortie.box.height) / 4;
+  const least = Math.max(sortie.box.width, sortie.box.height) / 10;
   return craft.length ? boxAround(craft, begin, end, least) : null;
 }
 
@@ -35,6 +38,13 @@ export function show(app, { time, assets, text }) {
   const view = viewOf(app, selection, time - CONTEXT, time + CONTEXT);
   app.state.set({ playing: false, selection, view, node: null, caption: { time, text } });
   seek(app, time);
+}
+
+/** Play the lead-up to the moment that is shown. */
+export function replay(app) {
+  const { state } = app;
+  seek(app, state.caption.time - LEAD_UP);
+  state.set({ playing: true, speed: Math.min(state.speed, LEAD_UP_SPEED) });
 }
 
 /** Show the next (+1) or the previous (-1) moment, call or bookmark. */

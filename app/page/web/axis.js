@@ -39,6 +39,7 @@ export class Axis {
     const origin = format.epoch ?? 0;
     const times = multiples(step, origin + this.begin, origin + this.end).map((time) => time - origin);
     const label = (time) => format.clock(time + 1e-3).slice(0, step < 60 ? undefined : -3);
-    return times.map((time) => h("time", { style: { left: this.percent(time) } }, label(time)));
+    const fitting = times.filter((time) => this.share(time) < 1 - 0.5 / count);
+    return fitting.map((time) => h("time", { style: { left: this.percent(time) } }, label(time)));
   }
 }

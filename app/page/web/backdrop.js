@@ -15,11 +15,11 @@ function drawGraticule(pen, lines) {
   const { camera, colours, em } = pen;
   pen.context.font = pen.font(0.78);
   for (const { label, spacing, upright, x, y } of lines) {
-    if (spacing * camera.scale < 8 * em) continue;
+    if (spacing * camera.scale < 6 * em) continue;
     const points = x.map((east, index) => camera.screen({ x: east, y: y[index] }));
     pen.polyline(points, { stroke: colours.grid });
     const edge = crossing(points, upright ? "y" : "x");
-    if (!edge) continue;
+    if (!edge || edge.x < -1) continue;
     if (upright) pen.text(label, edge.x + 0.3 * em, 0.8 * em, colours.muted);
     else if (edge.y > 2.5 * em && edge.y < camera.height - 3 * em) {
       pen.text(label, 0.4 * em, edge.y - 0.6 * em, colours.muted);
@@ -51,10 +51,10 @@ export function drawBackdrop(pen, { sortie, state, format }) {
   const route = (craft, begin, end, style) =>
     pen.path(craft, begin, end, { stroke: pen.colours[craft.tone], ...style });
   if (state.routes) {
-    for (const craft of sortie.aircraft) route(craft, -Infinity, Infinity, { alpha: 0.13 });
+    for (const craft of sortie.aircraft) route(craft, -Infinity, Infinity, { alpha: 0.18 });
   }
   for (const craft of state.selection) {
-    route(craft, -Infinity, Infinity, { alpha: 0.3 });
+    route(craft, -Infinity, Infinity, { alpha: 0.4 });
     if (state.node) route(craft, state.node.begin, state.node.end, { alpha: 0.8, width: 2 });
   }
   drawScale(pen, format.units.range);

@@ -3,10 +3,20 @@
 import { fill, h, write } from "./dom.js";
 import { duration, words } from "./format.js";
 
+/** A simulated recording is titled with its mission's bare name. */
+export function heading({ sortie: { title, mission } }) {
+  return title === mission ? `${words(mission)} debrief` : title;
+}
+
 export function subtitle({ sortie, format }) {
-  const { mission, aircraft, begin, end } = sortie;
+  const { title, mission, aircraft, begin, end } = sortie;
   const count = `${aircraft.length} ${sortie.metric ? "tracks" : "aircraft"}`;
-  return [mission && words(mission), format.instant(begin)?.slice(0, 10), count, duration(end - begin)]
+  return [
+    mission && mission !== title && words(mission),
+    format.instant(begin)?.slice(0, 10),
+    count,
+    duration(end - begin),
+  ]
     .filter(Boolean)
     .join(" · ");
 }
@@ -18,7 +28,7 @@ export function mountBanner(element, app) {
   const readouts = [readout("phase", "Phase", phase), readout("last-call", "Last call", call, " ", caller)];
   fill(
     element,
-    h("hgroup", {}, h("h1", { title: sortie.title }, sortie.title), h("p.muted", {}, subtitle(app))),
+    h("hgroup", {}, h("h1", { title: sortie.title }, heading(app)), h("p.muted", {}, subtitle(app))),
     readouts,
     readout("clock", format.zone ? "Time (UTC)" : "Time", clock),
     h("button", { onclick: () => print() }, "Print"),

@@ -57,7 +57,7 @@ function calloutOf(members, pen) {
     detail: lost ? fate : activity && words(activity.name),
     colour,
     detailColour: flash?.colour ?? pen.colours.text,
-    alpha: flying || selected ? Math.max(alpha, 0.7) : 0.7,
+    alpha: flying || selected ? Math.max(alpha, 0.8) : 0.8,
     bounds: boundsOf(members, (flying ? 1 : 0.6) * pen.em),
     rank: 8 * selected + 4 * Boolean(flash) + 2 * flying,
   };

@@ -7,13 +7,14 @@ import { extent, multiples, roundDown } from "./numbers.js";
 const POINTS = 360;
 const COMPASS = { low: 0, high: 360, step: 180 };
 
-/** Round limits that hold the values, with two or three steps between them. */
+/** Limits that hold the values closely, and a round step that falls between them two or three times. */
 function scaleFor(values, least) {
   const [min, max] = extent(values);
   if (min > max) return { low: 0, high: least, step: least };
-  const step = roundDown(Math.max(max - min, least));
-  const low = Math.floor(min / step) * step;
-  return { low, high: Math.max(Math.ceil(max / step) * step, low + step), step };
+  const margin = Math.max(0.04 * (max - min), (least - (max - min)) / 2);
+  const [low, high] = [min - margin, max + margin];
+  const step = roundDown((high - low) / 2);
+  return { low, high, step: multiples(step, low, high).length > 3 ? 2 * step : step };
 }
 
 /** The line lifts over gaps, and where a bearing passes through north. */
@@ -44,7 +45,7 @@ export function chart(axis, series, { least, wraps = false }) {
   return h(
     "div.plot",
     {},
-    multiples(scale.step, scale.low, scale.high + scale.step / 2).map(level),
+    multiples(scale.step, scale.low, scale.high).map(level),
     svg("svg", { viewBox: `0 0 ${POINTS} 100`, preserveAspectRatio: "none" }, paths),
   );
 }

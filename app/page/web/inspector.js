@@ -5,7 +5,7 @@ import { Axis } from "./axis.js";
 import { chart } from "./chart.js";
 import { drag, fill, h, svg, write } from "./dom.js";
 import { bearing, number, words } from "./format.js";
-import { DEGREE } from "./numbers.js";
+import { DEGREE, extent } from "./numbers.js";
 
 /** More lines than this cannot be told apart. */
 const MOST_SERIES = 4;
@@ -24,7 +24,7 @@ function geometry(from, to, time) {
   return { range, closure, bearing: trueDegrees(Math.atan2(east, north), one.north) };
 }
 
-function quantitiesOf({ format, sortie }, craft) {
+function quantitiesOf({ format, sortie }, craft, isPair) {
   const { range, height, speed } = format.units;
   const flying = craft.filter(({ kind }) => kind === "aircraft");
   const own = (field, { size }) => flying.map((one) => (time) => (one.at(time)?.[field] ?? NaN) / size);
@@ -39,7 +39,7 @@ function quantitiesOf({ format, sortie }, craft) {
     { name: "Height", ...height, series: own("z", height), least: least(1000), each: true },
     { name: "Ground speed", ...speed, series: own("speed", speed), least: least(50), each: true },
   ];
-  return [...(craft.length === 2 ? pair : []), ...(flying.length ? each : [])];
+  return [...(isPair ? pair : []), ...(flying.length ? each : [])];
 }
 
 /** A figure, and the function that moves its cursor and reading to a time. */
@@ -88,17 +88,26 @@ function representatives(selection) {
   return selection.filter(isFirst).slice(0, MOST_SERIES);
 }
 
+/** The time to plot: while both of a pair are there, or else while any of the craft is. */
+function lifeOf(craft, isPair) {
+  const [[first, lastToCome], [firstToGo, last]] = ["begin", "end"].map((edge) =>
+    extent(craft.map((one) => one[edge])),
+  );
+  return isPair && lastToCome < firstToGo ? { begin: lastToCome, end: firstToGo } : { begin: first, end: last };
+}
+
 export function mountInspector(element, app) {
   const { sortie, state, format } = app;
   let updates = [];
   state.watch(["selection", "period"], () => {
     const { selection } = state;
+    const isPair = selection.length === 2;
     const craft = representatives(selection);
     const flying = craft.filter(({ kind }) => kind === "aircraft");
-    const axis = new Axis(state.period ?? sortie);
+    const axis = new Axis(state.period ?? lifeOf(craft, isPair));
     const keys = craft.map((one) => keyRow(app, one, flying.indexOf(one)));
-    const figures = quantitiesOf(app, craft).map((quantity) => figure(app, axis, quantity));
-    const title = craft.length === 2 ? `${craft[0].name} to ${craft[1].name}` : sortie.describe(selection);
+    const figures = quantitiesOf(app, craft, isPair).map((quantity) => figure(app, axis, quantity));
+    const title = isPair ? `${craft[0].name} to ${craft[1].name}` : sortie.describe(selection);
     const close = h("button.quiet", { "aria-label": "Clear the selection", onclick: () => select(app, []) }, "✕");
     fill(
       element,

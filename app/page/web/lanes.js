@@ -4,13 +4,14 @@ import { select } from "./actions.js";
 import { fill, h, refill } from "./dom.js";
 import { words } from "./format.js";
 import { row } from "./marks.js";
+import { extent } from "./numbers.js";
 
 /** A flight does what its lead does. When the lead is gone, the next in line takes over. */
 function flightActivities(members) {
   const periods = [];
   let from = -Infinity;
   for (const craft of members) {
-    const flown = craft.activities.filter(({ begin, end }) => !craft.isLost(begin) && end > from);
+    const flown = craft.activities.filter(({ begin, end }) => !craft.isLost((begin + end) / 2) && end > from);
     periods.push(...flown.map((period) => ({ ...period, begin: Math.max(period.begin, from), craft })));
     from = periods.at(-1)?.end ?? from;
   }
@@ -89,9 +90,16 @@ export class Lanes {
         "✕",
       );
     const periods = craft.length > 1 ? flightActivities(craft) : craft[0].activities;
-    const band = h("div");
+    const [begin, end] = extent(craft.flatMap((one) => [one.begin, one.end]));
+    const [seen, band] = [h("div.seen", { style: axis.over({ begin, end }) }), h("div")];
     const heading = [twisty, h(`button.name.${craft[0].tone}`, {}, title)];
-    const element = row(heading, periods.filter((period) => axis.holds(period)).map(activity), craft.map(loss), band);
+    const element = row(
+      heading,
+      seen,
+      periods.filter((period) => axis.holds(period)).map(activity),
+      craft.map(loss),
+      band,
+    );
     element.addEventListener("click", (event) => {
       if (event.target !== twisty) this.#choose(event, craft, element.lastChild);
     });

@@ -1,11 +1,12 @@
 // The map: two canvases, their controls, and the pointer.
 
-import { select, viewOf } from "./actions.js";
+import { replay, select, viewOf } from "./actions.js";
 import { drawBackdrop } from "./backdrop.js";
 import { Callouts } from "./callouts.js";
 import { Camera } from "./camera.js";
 import { drag, fill, h, svg } from "./dom.js";
 import { words } from "./format.js";
+import { clamp } from "./numbers.js";
 import { Pen } from "./pen.js";
 import { SHAPES, shapeOf } from "./symbols.js";
 import { drawTraffic } from "./traffic.js";
@@ -18,7 +19,7 @@ function legend({ craft }) {
   const entry = ([name, corners]) => {
     const icon = svg(
       "svg",
-      { viewBox: "-1.3 -1.6 2.6 2.6", class: name },
+      { viewBox: "-1.4 -1.6 2.8 2.8", class: name },
       svg("polygon", { points: corners.join(" ") }),
     );
     return used.has(name) && h("span", {}, icon, SHAPE_NAMES[name] ?? words(name));
@@ -31,6 +32,7 @@ class MapView {
   #marks = [];
   #covered = [];
   #stale = false;
+  #dragging = false;
   #frame = null;
 
   constructor(element, app) {
@@ -42,6 +44,7 @@ class MapView {
     this.front.canvas.addEventListener("pointermove", (event) => this.#hover(event));
     this.front.canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     new ResizeObserver(() => this.#measure()).observe(element);
+    app.state.watch(["time"], () => this.#follow());
     app.state.watch(["caption"], () => this.#caption());
     app.state.watch(["view", "selection", "routes", "node"], () => this.#request(true));
     app.state.watch(["time", "tree", "playing"], () => this.#request(false));
@@ -67,6 +70,19 @@ class MapView {
     state.set({ view: JSON.stringify(view) === JSON.stringify(state.view) ? null : view });
   }
 
+  /** While playing, keep the selection from flying off a map that was zoomed on it. */
+  #follow() {
+    const { state } = this.app;
+    if (!state.playing || !state.view || this.#dragging) return;
+    const fixes = state.selection.map((craft) => craft.at(state.time)).filter(Boolean);
+    if (!fixes.length) return;
+    const middle = (axis) => fixes.reduce((sum, fix) => sum + fix[axis], 0) / fixes.length;
+    const { x, y } = this.camera.screen({ x: middle("x"), y: middle("y") });
+    const beyond = (pixel, size) => clamp(pixel, 0.2 * size, 0.8 * size) - pixel;
+    const [right, down] = [beyond(x, this.width), beyond(y, this.height)];
+    if (right || down) state.set({ view: this.camera.panned(right, down) });
+  }
+
   #controls() {
     const { state } = this.app;
     const button = (text, title, onclick) => h("button", { title, "aria-label": title, onclick }, text);
@@ -75,17 +91,19 @@ class MapView {
     return h(
       "div.controls",
       {},
-      routes,
-      button("Fit", "Fit everything", () => state.set({ view: null })),
+
       button("−", "Zoom out", () => this.zoom(1 / ZOOM_STEP)),
       button("+", "Zoom in", () => this.zoom(ZOOM_STEP)),
+      button("Fit", "Fit everything", () => state.set({ view: null })),
+      routes,
     );
   }
 
   #caption() {
     const { state, format } = this.app;
     const { caption } = state;
-    fill(this.overlays[2], caption && [h("time", {}, format.clock(caption.time)), caption.text]);
+    const again = h("button", { title: "Play from a minute before", onclick: () => replay(this.app) }, "Replay");
+    fill(this.overlays[2], caption && [h("time", {}, format.clock(caption.time)), h("span", {}, caption.text), again]);
     if (this.em) this.#measure();
   }
 
@@ -139,7 +157,11 @@ class MapView {
       moved ||= Math.hypot(right, below) > 4;
       if (moved) this.app.state.set({ view: camera.panned(right, below) });
     };
-    drag(down, move, () => moved || select(this.app, craft ? [craft] : [], down.shiftKey));
+    this.#dragging = true;
+    drag(down, move, () => {
+      this.#dragging = false;
+      if (!moved) select(this.app, craft ? [craft] : [], down.shiftKey);
+    });
   }
 
   #wheel(event) {

@@ -105,13 +105,8 @@ function shotRow(app, axis) {
 function findingRow(app, axis) {
   const { sortie, state, review } = app;
   const failures = sortie.verdicts
-    .filter(
-      (question) => isFailure(review.verdictOn(question)) && isFailure(question.verdict) && question.evidence.length,
-    )
-    .map(({ title, verdict, evidence: [first] }) => ({
-      ...first,
-      text: `${verdictText(verdict)}: ${title}. ${first.text}`,
-    }));
+    .filter((question) => isFailure(review.verdictOn(question)) && isFailure(question.verdict) && question.crux)
+    .map(({ title, verdict, crux }) => ({ ...crux, text: `${verdictText(verdict)}: ${title}. ${crux.text}` }));
   const ticks = (moments, selector, sign) =>
     moments.filter((moment) => axis.holds(moment)).map((moment) => tick(app, axis, selector, moment, sign));
   const { bookmarks } = state.labels;

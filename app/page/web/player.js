@@ -1,6 +1,6 @@
 // Playback: the clock that drives the page, and its buttons.
 
-import { stepMoment, togglePlay } from "./actions.js";
+import { seek, stepMoment, togglePlay } from "./actions.js";
 import { fill, h, svg } from "./dom.js";
 import { words } from "./format.js";
 import { clamp } from "./numbers.js";
@@ -22,13 +22,15 @@ export function changeSpeed({ state }, steps) {
   state.set({ speed: SPEEDS[clamp(SPEEDS.indexOf(state.speed) + steps, 0, SPEEDS.length - 1)] });
 }
 
-function runClock({ sortie, state }) {
+function runClock(app) {
+  const { sortie, state } = app;
   let [frame, last] = [null, null];
   const advance = (now) => {
     const elapsed = Math.min((now - (last ?? now)) / 1000, LONGEST_FRAME);
-    const time = Math.min(state.time + elapsed * state.speed, sortie.end);
+
     [frame, last] = [requestAnimationFrame(advance), now];
-    state.set({ time, playing: time < sortie.end });
+    seek(app, state.time + elapsed * state.speed);
+    state.set({ playing: state.time < sortie.end });
   };
   state.watch(["playing"], () => {
     cancelAnimationFrame(frame);

@@ -6,7 +6,14 @@ class Tree {
     this.nodes = [];
     const grow = (index, parent) => {
       const { children, ...fields } = sortie.nodes[index];
-      const node = { ...fields, key: this.nodes.length, parent, craft: sortie.find(fields.assets) };
+      const node = {
+        confidence: 1,
+        factors: [],
+        ...fields,
+        key: this.nodes.length,
+        parent,
+        craft: sortie.find(fields.assets),
+      };
       this.nodes.push(node);
       node.children = children.map((child) => grow(child, node));
       return node;

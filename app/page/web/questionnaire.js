@@ -4,7 +4,7 @@ import { seek, show } from "./actions.js";
 import { fill, h, refill } from "./dom.js";
 import { exportLabels, exportPlan } from "./exports.js";
 import { verdictText, words } from "./format.js";
-import { sections } from "./scorecard.js";
+import { sections, titleOf } from "./scorecard.js";
 
 const OBJECTIVE = ["achieved", "failed", "unknown"];
 const CONTRACT = ["kept", "broken", "not_called", "unknown"];
@@ -78,7 +78,7 @@ function questionRow({ review }, question) {
     return h(`button.${verdict}${verdict === question.verdict ? ".scored" : ""}`, properties, verdictText(verdict));
   };
   const choices = (question.group === "contracts" ? CONTRACT : OBJECTIVE).map(choice);
-  return h("fieldset", { name: question.name }, h("legend", {}, question.title), choices);
+  return h("fieldset", { name: question.name }, h("legend", {}, titleOf(question)), choices);
 }
 
 function progress(app) {
@@ -114,10 +114,12 @@ export function mountQuestionnaire(element, app) {
     element,
     top,
     h("h2", {}, "Bookmarks"),
-    entryForm("Bookmark", { id: "bookmark", placeholder: "What happens now" }, (text) => review.addBookmark(text)),
+    entryForm("Bookmark", { id: "bookmark", placeholder: "A note for this moment" }, (text) =>
+      review.addBookmark(text),
+    ),
     bookmarks,
     h("h2", {}, "Radio calls"),
-    entryForm("Call", { id: "call", list: "words", placeholder: "A call that is missing now" }, (word) =>
+    entryForm("Call", { id: "call", list: "words", placeholder: "A call heard at this moment" }, (word) =>
       review.addCall(word),
     ),
     h(

@@ -1,20 +1,20 @@
 // The scorecard on paper, with all its evidence and the reviewer's edits.
 
-import { subtitle } from "./banner.js";
+import { heading, subtitle } from "./banner.js";
 import { fill, h } from "./dom.js";
 import { duration, words } from "./format.js";
-import { badge, pluginTables, sections, tally } from "./scorecard.js";
+import { badge, isTactical, pluginTables, sections, tally, titleOf } from "./scorecard.js";
 import { shotTable } from "./shots.js";
 
 function report(app) {
   const { sortie, state, review, format } = app;
   const line = (time, ...text) => h("li.row", {}, h("time", {}, format.clock(time)), h("span", {}, text));
-  const list = (heading, items) => items.length > 0 && h("section", {}, h("h2", {}, heading), h("ul", {}, items));
+  const list = (name, items) => items.length > 0 && h("section", {}, h("h2", {}, name), h("ul", {}, items));
   const verdict = (question) =>
     h(
       "li",
       {},
-      h("p.row.verdict", {}, h("strong", {}, question.title), badge(app, question)),
+      h("p.row.verdict", {}, h("strong", {}, titleOf(question)), badge(app, question)),
       h(
         "ul.evidence",
         {},
@@ -22,6 +22,7 @@ function report(app) {
         question.evidence.map(({ time, text }) => line(time, text)),
       ),
     );
+  const verdicts = (chosen) => chosen.map(([name, questions]) => list(name, questions.map(verdict)));
   const phase = ({ name, begin, end }) => line(begin, `${words(name)} (${duration(end - begin)})`);
   const call = ({ time, word, assets }) => line(time, word.toUpperCase(), " ", sortie.describe(sortie.find(assets)));
   const { reviewer, bookmarks } = state.labels;
@@ -33,14 +34,15 @@ function report(app) {
     overruled && "✎ the reviewer's verdict",
   ];
   return [
-    h("h1", {}, sortie.title),
+    h("h1", {}, heading(app)),
     h("p.muted", {}, notes.filter(Boolean).join(" · ")),
+    verdicts(sections(sortie).filter((section) => !isTactical(section))),
     list(
       "Worth discussing",
-      sortie.moments.map(({ time, title, text }) => line(time, h("strong", {}, title), " ", text)),
+      sortie.moments.map(({ time, title, text }) => line(time, h("strong", {}, `${title}. `), text)),
     ),
     h("div.columns", {}, list("Phases", review.phases.map(phase)), list("Calls", review.calls.map(call))),
-    sections(sortie).map(([heading, questions]) => list(heading, questions.map(verdict))),
+    verdicts(sections(sortie).filter(isTactical)),
     list(
       "Bookmarks",
       bookmarks.map(({ time, text }) => line(time, text)),

@@ -5,15 +5,22 @@ import { h, refill, table } from "./dom.js";
 import { isFailure, verdictText, words } from "./format.js";
 import { groupBy } from "./numbers.js";
 
-function headingOf({ group, element, phase }) {
+function headingOf({ group, element }) {
   if (group === "objectives") return "Mission objectives";
   if (group === "contracts") return "Contracts";
-  return [element ?? "tactical_objectives", phase].filter(Boolean).map(words).join(" · ");
+  return element ? `${words(element)}: tactical objectives` : "Tactical objectives";
 }
 
-/** The verdicts under their headings. Tactical objectives go by element and phase. */
+/** The verdicts under their headings. Tactical objectives go by element. */
 export function sections({ verdicts }) {
   return [...groupBy(verdicts, headingOf)];
+}
+
+export const isTactical = ([, questions]) => questions[0].group === "tactical_objectives";
+
+/** A question's title, with the phase that it belongs to. */
+export function titleOf({ title, phase }) {
+  return h("span", {}, title, " ", phase && h("small", {}, words(phase)));
 }
 
 export function badge({ review }, question) {
@@ -34,24 +41,30 @@ export function pluginTables({ tables }) {
 }
 
 function evidenceRow(app, moment, key) {
-  const properties = { title: moment.clause || null, "data-key": key, onclick: () => show(app, moment) };
+  const current = app.state.caption?.text === moment.text;
+  const properties = {
+    title: moment.clause || null,
+    "data-key": key,
+    "aria-current": current,
+    onclick: () => show(app, moment),
+  };
   return h("li", {}, h("button.row", properties, h("time", {}, app.format.clock(moment.time)), moment.text));
 }
 
 function verdictRow(app, question) {
   const { state } = app;
-  const { key, name, title, evidence, reason } = question;
+  const { key, name, evidence, crux, reason } = question;
   const open = state.verdict === key;
   const onclick = () => {
     state.set({ verdict: open ? null : key });
-    if (!open && evidence.length) show(app, evidence[0]);
+    if (!open && crux) show(app, crux);
   };
   const properties = { "data-key": key, "data-name": name, "aria-expanded": String(open), onclick };
   const note = reason ?? (evidence.length ? null : "Nothing in the recording bears on this.");
   return h(
     "li",
     {},
-    h("button.row.verdict", properties, h("span", {}, title), badge(app, question)),
+    h("button.row.verdict", properties, titleOf(question), badge(app, question)),
     open &&
       h(
         "ul.evidence",
@@ -79,7 +92,8 @@ function verdictSection(app, [heading, questions]) {
 }
 
 function momentRow(app, moment, index) {
-  const properties = { "data-key": `moment ${index}`, onclick: () => show(app, moment) };
+  const current = app.state.caption?.text === moment.text;
+  const properties = { "data-key": `moment ${index}`, "aria-current": current, onclick: () => show(app, moment) };
   const text = h("span", {}, h("strong", {}, moment.title), h("span.muted", {}, moment.text));
   return h("li", {}, h("button.row.moment", properties, h("time", {}, app.format.clock(moment.time)), text));
 }
@@ -101,15 +115,15 @@ export function tally({ elements }) {
 export function mountScorecard(element, app) {
   const { sortie, state } = app;
   const all = sections(sortie);
-  const isTactical = ([, questions]) => questions[0].group === "tactical_objectives";
+
   const verdicts = (chosen) => chosen.map((section) => verdictSection(app, section));
-  const moments = sortie.moments.map((moment, index) => momentRow(app, moment, index));
+  const moments = () => sortie.moments.map((moment, index) => momentRow(app, moment, index));
   const hint = "Nothing is scored, since no mission was given. To score one, run the debrief with --plan or --grammar.";
-  state.watch(["labels", "verdict"], () =>
+  state.watch(["labels", "verdict", "caption"], () =>
     refill(
       element,
       verdicts(all.filter((section) => !isTactical(section))),
-      moments.length > 0 && [h("h2", {}, "Worth discussing"), h("ol", {}, moments)],
+      sortie.moments.length > 0 && [h("h2", {}, "Worth discussing"), h("ol", {}, moments())],
       verdicts(all.filter(isTactical)),
       tally(sortie),
       pluginTables(sortie),

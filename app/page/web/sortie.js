@@ -33,13 +33,12 @@ class Sortie {
     this.aircraft = this.craft.filter(({ kind }) => kind === "aircraft");
     this.weapons = this.craft.filter(({ kind }) => kind === "weapon");
     this.sites = this.craft.filter(({ kind }) => kind === "ground");
-    const flightOf = ({ name, role, assets }) => ({
-      name: name.replace(/ flight$/, ""),
-      role,
-      members: this.find(assets),
-    });
+    const flightOf = (flight) => ({ ...flight, members: this.find(flight.assets) });
     this.flights = facts.flights.map(flightOf).filter(({ members }) => members.length);
     for (const flight of this.flights) for (const member of flight.members) member.flight = flight;
+    // Evidence often opens with the call that set a contract going, but the crux is what came of it.
+    const isCrux = ({ time, assets }) => assets.length && !this.calls.some((call) => Math.abs(call.time - time) < 1);
+    for (const question of this.verdicts) question.crux = question.evidence.find(isCrux) ?? question.evidence[0];
   }
 
   /** The craft behind some track ids, each once. */

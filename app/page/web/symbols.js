@@ -5,9 +5,9 @@ const outline = (text) => text.split(" ").map((pair) => pair.split(",").map(Numb
 /** Outlines in units of the symbol's size, with the nose at negative y. */
 export const SHAPES = {
   blue: outline("0,-1.15 0.8,0.85 0,0.4 -0.8,0.85"),
-  red: outline("0,-1.6 0.12,-0.7 0.8,0 0,0.8 -0.8,0 -0.12,-0.7"),
-  neutral: outline("0,-1.6 0.12,-0.6 0.6,-0.6 0.6,0.6 -0.6,0.6 -0.6,-0.6 -0.12,-0.6"),
-  other: outline("0,-1.2 0.6,0.2 0.35,0.7 -0.35,0.7 -0.6,0.2"),
+  red: outline("0,-1.8 0.2,-0.65 0.85,0 0,0.85 -0.85,0 -0.2,-0.65"),
+  neutral: outline("0,-1.8 0.2,-0.6 0.6,-0.6 0.6,0.6 -0.6,0.6 -0.6,-0.6 -0.2,-0.6"),
+  other: outline("0,-1.4 0.75,0.25 0.45,0.85 -0.45,0.85 -0.75,0.25"),
   weapon: outline("0,-0.7 0.22,0.5 -0.22,0.5"),
   site: outline("-0.5,-0.5 0.5,-0.5 0.5,0.5 -0.5,0.5"),
   threat: outline("0,-0.8 0.8,0.6 -0.8,0.6"),

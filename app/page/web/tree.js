@@ -19,34 +19,49 @@ function choose(app, node) {
 }
 
 function titleOf({ sortie }, node) {
-  if (node.name === "force") return [words(`${node.side ?? "one"} force`), `${node.craft.length}`];
-  const sameAsParent = node.kind !== "object" && node.parent?.craft.length === node.craft.length;
+  if (node.name === "force")
+    return [node.side ? `${words(node.side)} force` : "No known side", `×${node.craft.length}`];
+  const sameAsParent = !node.role && node.parent?.craft.length === node.craft.length;
   const who = !node.parent || sameAsParent ? "" : sortie.describe(node.craft);
   return [words(node.kind === "object" && node.role ? node.role : node.name), who];
 }
 
 function factorTable(factors) {
-  const row = ({ clause, measured, cost }) =>
+  const row = ({ clause, measured, cost, part }) =>
     h(
       "tr",
       {},
-      h("td", {}, h("code", {}, clause)),
+      h("td", {}, h(part ? "span" : "code", {}, clause)),
       h("td", {}, measured),
       h("td", { class: cost > 0 ? "failed" : "achieved" }, `${cost > 0 ? "−" : "+"}${number(Math.abs(cost), 1)}`),
     );
-  return table(["Clause", "Measured", "For it (nats)"], factors.map(row));
+  return table(["Clause or part", "Measured", "In favour (nats)"], factors.map(row));
+}
+
+/** The cost of every clause at or below a node. */
+function costBelow({ factors, children }) {
+  return [...factors.map(({ cost }) => cost), ...children.map(costBelow)].reduce((sum, cost) => sum + cost, 0);
 }
 
 function explanation(app, node) {
   const { sortie, format } = app;
-  const facts = [node.task, node.intent, node.category && `category ${node.category}`].filter(Boolean);
+  const part = (child) => ({
+    clause: titleOf(app, child).join(" "),
+    measured: "its clauses",
+    cost: costBelow(child),
+    part: true,
+  });
+  const rows = [...node.factors, ...node.children.map(part).filter(({ cost }) => cost)];
+  const facts = [node.task && `To ${node.task}`, node.intent, node.category && `category ${node.category}`].filter(
+    Boolean,
+  );
   return [
-    h("h2", {}, `Why ${words(node.name).toLowerCase()}?`, h("small", {}, `${percent(node.confidence)} confident`)),
+    h("h2", {}, `Why “${titleOf(app, node)[0]}”?`, h("small", {}, `${percent(node.confidence)} confident`)),
     h("p", {}, `${sortie.describe(node.craft)}: ${format.span(node)} (${duration(node.end - node.begin)})`),
     h("p.muted", {}, facts.join(" · ")),
-    node.factors.length
-      ? factorTable(node.factors)
-      : h("p.muted", {}, "No clause bears on this node itself: it follows from its parts."),
+    rows.length
+      ? factorTable(rows)
+      : h("p.muted", {}, "No clause bears on this. It is the plainest reading of the tracks."),
   ];
 }
 
@@ -72,9 +87,11 @@ function rivals(app) {
       );
     });
   const [best, shown] = [portfolio.tree(0), portfolio.tree(state.tree)];
+  const differences = [...difference("Adds:", shown.beyond(best)), ...difference("Lacks:", best.beyond(shown))];
   return [
     h("div.buttons", {}, sortie.trees.map(button)),
-    h("ul.differences", {}, difference("Adds:", shown.beyond(best)), difference("Lacks:", best.beyond(shown))),
+    h("ul.differences", {}, differences),
+    shown !== best && !differences.length && h("p.muted", {}, "It differs from the best only in its segments."),
   ];
 }
 
@@ -110,7 +127,10 @@ class Outline {
   }
 
   #toggle(node) {
-    if (!this.#open.delete(node)) this.#open.add(node);
+    if (!this.#open.delete(node)) {
+      // An only child says little by itself, so it opens with its parent.
+      for (let next = node; next; next = next.children.length === 1 && next.children[0]) this.#open.add(next);
+    }
     this.#render();
   }
 
