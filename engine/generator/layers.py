@@ -53,17 +53,18 @@ def activities_of(
 
 
 def company(
-    spells: Iterable[Spell], samples: Samples, lead: Samples | None, near: float
+    spells: Iterable[Spell], samples: Samples, lead: Samples | None, near: float, least_step: float
 ) -> Iterator[tuple[float, float]]:
-    """When a wingman flies with its team: in its slot, and while it is close by on its way in and out."""
+    """When a wingman flies with its team: in its slot, and on its way in and out while it is close and under way."""
     time = samples.time
     in_slot = np.zeros(len(time), bool)
     for spell in spells:
         in_slot |= (time >= spell.begin) & (time <= spell.end) & (spell.offset is not None)
     close = in_slot
     if lead is not None and not in_slot.all():
-        gap = np.abs(samples.at - np.interp(time, lead.time, lead.at, left=np.inf, right=np.inf))
-        close = in_slot | ((gap < near) & ((samples.height > 0) | (not samples.height.any())))
+        ahead = np.interp(time, lead.time, lead.at, left=np.nan, right=np.nan)
+        under_way = np.minimum(np.abs(np.gradient(samples.at)), np.abs(np.gradient(ahead))) > least_step
+        close = in_slot | ((np.abs(samples.at - ahead) < near) & under_way)
     for first, after in zip(*runs(close), strict=True):
         if in_slot[first:after].any():
             yield float(time[first]), float(time[after - 1])

@@ -170,14 +170,14 @@ class Pilot(Actor):
         if self.course.pieces:
             self.course.cut(now)
             self.state = self.trajectory.state(now, self.limits)
-        node, whole_laps = self.node, -math.inf
+        node, lapped = self.node, False
         while node is not None:
             del node.children[node.flown :]
             self._watches = [watch for watch in self._watches if watch.node is not node]
-            if node.parent and node.parent.flown > 1 and self.planner.recipes[node.symbol].repeats:
-                whole_laps = max(whole_laps, node.begin)
+            lapped |= node.flown > 1 and self.planner.recipes[node.symbol].repeats
             if node is self._activity:
-                self.course.activities.append((node, whole_laps))
+                # An activity that is cut short still counts if a whole lap of it was flown.
+                self.course.activities += [(node, now)] if lapped else []
                 self._activity = None
             if node is top:
                 break

@@ -18,9 +18,10 @@ _DRIFT = 0.12
 
 
 def slot_of(number: int, spacing: float) -> complex:
-    """Ahead plus `1j` times to the right, on alternate sides."""
-    rank = (number + 1) // 2
-    return spacing * rank * complex(-_SWEEP, -1 if number % 2 else 1)
+    """Ahead plus `1j` times to the right. Members go in pairs, and pairs on alternate sides, two spacings apart."""
+    pair, second = divmod(number, 2)
+    out = 3 * ((pair + 1) // 2) + second - pair % 2
+    return spacing * out * complex(-_SWEEP, 1 if pair % 2 else -1)
 
 
 def stack_of(number: int) -> float:

@@ -257,12 +257,13 @@ class Sortie:
     def _groups(self) -> tuple[Phrase, ...]:
         groups: list[Phrase] = []
         near = self.interpreter.number("together_within")
+        least_step = self.interpreter.number("together_above") * self._sampler.step
         for lead in self.leads.values() if self.tables.groups else ():
             first, *wingmen = lead.unit.members
             own = self._samples[first] if first in self._movers else None
             presences = [(self._movers[first], float(own.time[0]), float(own.time[-1]))] if own else []
             for member in filter(self._movers.__contains__, wingmen):
-                spans = layers.company(self._spells[member], self._samples[member], own, near)
+                spans = layers.company(self._spells[member], self._samples[member], own, near, least_step)
                 presences += [(self._movers[member], begin, end) for begin, end in spans]
             groups += layers.groups_of(self.tables.groups[0], presences)
         return tuple(groups)

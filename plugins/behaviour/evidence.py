@@ -9,8 +9,10 @@ from skygram.plugins.behaviour import combat, triggers
 from skygram.plugins.behaviour.forces import NEUTRAL, Who
 
 _LAG = 90.0
-"""A team answers a call, a shot or a loss within this many seconds."""
-_SLACK = 20.0
+"""A team answers a call or a loss within this many seconds."""
+_REFLEX = 25.0
+"""A team turns away from a shot, or from its own release, within this many."""
+_SLACK = 10.0
 """By which a cut between stages may come before its cause."""
 _MARGIN = 1.3
 """By which a range may exceed the one that a trigger names."""
@@ -78,12 +80,12 @@ def _team_events(spans: Spans, kinds: Sequence[str], whose: Callable[[Event], st
     if not events:
         return _unknown(spans)
     movers = [spans.tracks.mover_of(whose(event), event.time) for event in events]
-    return spans.by_team(lambda own, team: _follows(own, [e for e, m in zip(events, movers, strict=True) if m in team]))
+    return spans.by_team(lambda own, team: _follows(own, [e for e, m in zip(events, movers, strict=True) if m in team], _REFLEX))
 
 
-def _follows(spans: Spans, events: Sequence[Event]) -> Floats:
+def _follows(spans: Spans, events: Sequence[Event], lag: float = _LAG) -> Floats:
     times, end = np.sort([event.time for event in events]), spans.tracks.time[spans.last]
-    return (times.searchsorted(end + _SLACK) > times.searchsorted(end - _LAG)).astype(float)
+    return (times.searchsorted(end + _SLACK) > times.searchsorted(end - lag)).astype(float)
 
 
 def _unknown(spans: Spans) -> Floats:

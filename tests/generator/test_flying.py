@@ -80,7 +80,7 @@ def test_an_orbit_holds_its_place_in_wind():
 def test_wingmen_wander_in_their_slots():
     run = fly("mission m { team a : 4 fighter flies cap(time: 20 min) { spacing: 600 m } }")
     _, distance = gaps(run)
-    assert 400 < distance.min() < distance.max() < 1500
+    assert 400 < distance.min() < distance.max() < 2200
     assert distance.std(axis=1).min() > 10
     assert [group.movers for group in run.account.groups] == [(0, 1, 2, 3)]
 
@@ -101,7 +101,7 @@ def test_members_from_different_bases_meet(seed):
     time, distance = gaps(run)
     assert run.breaches() == []
     assert distance[:, 0].max() > 3 * NM
-    assert distance[:, time > stages(run, "assemble")[0].end + 300].max() < 1.2 * NM
+    assert distance[:, time > stages(run, "assemble")[0].end + 300].max() < 1.5 * NM
     assert run.account.groups[-1].movers == (0, 1, 2, 3)
     assert all(run.grammar.tables.symbols[own[0].symbol].name == "take_off" for own in run.account.activities)
 
