@@ -121,7 +121,7 @@ def events():
             found[event.kind] += 1
             alike = times[event.kind, event.source, event.target, event.weapon]
             right[event.kind] += any(abs(event.time - other) <= 5 for other in alike)
-    for kind in sorted((found | true).keys() - {"call"}):
+    for kind in sorted(true.keys() - {"call", "left_area"}):
         print(f"simulated {kind:22} {right[kind]} right of {found[kind]} found and {true[kind]} true")
 
 
@@ -137,6 +137,7 @@ def circling(aircraft, hours, rate):
 def speed():
     cases = {name: read(DATA / f"tracks/{name}.csv.gz") for name in ("adsb-airways", "adsb-hold")}
     cases |= {f"{n} aircraft, {hours} h at 5 Hz": circling(n, hours, 5) for n, hours in [(8, 1), (80, 1), (8, 10)]}
+    cases |= {f"{n} aircraft, 1 h on radar": seen_by("radar", circling(n, 1, 1), 0).recording for n in (40, 400)}
     for name, recording in cases.items():
         seconds = []
         for _ in range(4):

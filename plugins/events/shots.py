@@ -8,8 +8,12 @@ from attrs import frozen
 from skygram.engine.api import Bools, Floats, Ints, Track, number
 from skygram.plugins.events.bodies import Bodies
 
-_GUIDANCE_SAMPLES = np.linspace(0.25, 1, 12) ** 2
-"""The shares of its flight at which a weapon's aim is judged. Most are early, before it is spent or decoyed."""
+_GUIDANCE_SAMPLES = np.linspace(0.05, 1, 20)
+"""The shares of its flight at which a weapon's aim is judged."""
+_BEST_AIM = 0.01
+"""Radians. Errors below this tell nothing."""
+_SHORTFALL_WEIGHT = 6.0
+"""How much it counts against a foe that the weapon never got near, beside the logarithm of the error in aim."""
 _SWERVE = 0.3
 """How far a weapon may stray from a straight line, as a share of the distance that it flies."""
 
@@ -81,7 +85,10 @@ class Shot:
         vanishes = np.abs(self.bodies.gone[near] - self.end) <= self._number("event_tolerance")
         # Either may have swerved since its last report.
         kill_distance = self._number("kill_distance") + _SWERVE * self.speed * (until - last)
-        reach = np.where(vanishes, kill_distance, self._number("hit_distance")) + 2 * self.bodies.noise[near]
+        hit_distance = np.where(
+            self.bodies.on_ground[near], self._number("blast_distance"), self._number("hit_distance")
+        )
+        reach = np.where(vanishes, kill_distance, hit_distance) + 2 * self.bodies.noise[near]
         # A friend that it ends near, and that comes to no harm, was not hit.
         struck = np.flatnonzero((distance < reach) & (vanishes | ~self._are_friends(near)))
         likeliest = struck[np.argsort(distance[struck] / reach[struck], kind="stable")]
@@ -103,7 +110,8 @@ class Shot:
         # Every spent missile falls toward something on the ground, and a target there does not dodge.
         cone = self._number("aim_cone") * np.where(self.bodies.on_ground[foes] & ~falls_near, 0.2, 1)
         plausible = np.flatnonzero(error <= cone)
-        return int(foes[plausible[(error + shortfall)[plausible].argmin()]]) if len(plausible) else None
+        cost = np.log(error) + _SHORTFALL_WEIGHT * np.sqrt(shortfall)
+        return int(foes[plausible[cost[plausible].argmin()]]) if len(plausible) else None
 
     def has_tag(self, *tags: str) -> bool:
         return not set(self.weapon.properties.get("Type", "").split("+")).isdisjoint(tags)
@@ -123,21 +131,22 @@ class Shot:
         return (self.bodies.sides[bodies] == side) & bool(side)
 
     def _aim(self, foes: Ints) -> tuple[Floats, Floats]:
-        """For each foe, the mean angle by which the weapon was off it, and the share of the range left unclosed."""
+        """For each foe, the usual angle by which the weapon was off it, and the share of the range left unclosed."""
         time = self.begin + (self.weapon.time[-1] - self.begin) * _GUIDANCE_SAMPLES
         instant = self._interval(0)
         here, there = self._at(time), self.bodies.at(foes, time)
         sight = there - here
         flight = here - self._at(time - instant)
         closing = flight - (there - self.bodies.at(foes, time - instant))
-        # A weapon either points at its target or leads it.
-        error = np.minimum(_angle(flight, sight), _angle(closing, sight))
         exists = self.bodies.exist(foes, time)
-        distance = np.where(exists, np.linalg.norm(sight, axis=-1), np.inf)
-        approaching = exists & (np.arange(len(time)) < np.maximum(distance.argmin(axis=1), 3)[:, None])
-        count = approaching.sum(axis=1)
-        mean_error = np.where(count > 0, (error * approaching).sum(axis=1) / np.maximum(count, 1), np.pi)
-        return mean_error, np.minimum(distance.min(axis=1) / np.maximum(np.linalg.norm(sight[:, 0], axis=-1), 1), 1)
+        distance = np.linalg.norm(sight, axis=-1)
+        closest = np.where(exists, distance, np.inf)
+        approaching = exists & (np.arange(len(time)) < np.maximum(closest.argmin(axis=1), 3)[:, None])
+        # A weapon either points at its target or leads it. The mean is geometric, since it may lose its lock.
+        logs = np.log(np.array([_angle(flight, sight), _angle(closing, sight)]) + _BEST_AIM)
+        error = np.exp((logs * approaching).sum(axis=-1).min(axis=0) / np.maximum(approaching.sum(axis=1), 1))
+        unclosed = (closest.min(axis=1) + np.where(exists[:, -1], distance[:, -1], closest.min(axis=1))) / 2
+        return error, np.minimum(unclosed / np.maximum(distance[:, 0], 1), 1)
 
     def _others(self, begin: float, end: float) -> Ints:
         near = self.bodies.present(begin, end)

@@ -57,6 +57,12 @@ def test_a_miss_has_an_intended_target():
     assert story(*BLUE, *reds, spent) == [("launch", 40, "b1", "r2"), ("miss", 70, "b1", "r2")]
 
 
+def test_a_miss_is_laid_on_whom_it_steered_at_and_not_on_whom_it_passed():
+    passed = through("r2", [(0, 25_000, -14_800, 8000), (300, 25_000, 60_200, 8000)], side="red", name="r2")
+    spent = weapon([SHOT[0], (76, 37_000, 0, 8000)])
+    assert story(*BLUE, fighter("r1", "red", 0), passed, spent)[-1] == ("miss", 76, "b1", "r1")
+
+
 def test_a_hit_need_not_kill_at_once_or_at_all():
     assert story(*BLUE, fighter("r1", "red", 0), weapon(SHOT)) == KILL[:2]
     assert story(*BLUE, fighter("r1", "red", 0, 130, removed=130), weapon(SHOT))[2:] == [("kill", 130, "b1", "r1")]
