@@ -173,9 +173,11 @@ class Review:
         """A name for each track that tells it from the others."""
         counts = Counter(asset.track.name for asset in self.assets)
         names = {track.id: track.name or track.id for track in self.scene.recording.tracks}
+        seen = Counter[str]()
         for asset in self.assets:
-            name, id = asset.track.name, asset.track.id
-            names |= dict.fromkeys(asset.ids, f"{name} ({id})" if name and counts[name] > 1 else name or id)
+            name = asset.track.name or asset.track.id
+            seen[name] += 1
+            names |= dict.fromkeys(asset.ids, f"{name} #{seen[name]}" if counts[name] > 1 else name)
         return names
 
     def subjects(self, chosen: Callable[[Asset], object], name: str = "") -> Subjects:

@@ -8,6 +8,7 @@ import typer
 from skygram.cli._options import Grammars, JsonFile, PlanFile, Plugins, Recordings, Settings, pairs
 from skygram.cli._reading import with_reading
 from skygram.engine.errors import InputError, Location
+from skygram.progress import showing
 
 if TYPE_CHECKING:
     from skygram.engine.formats import Reading
@@ -42,14 +43,19 @@ def debrief(
     """Score a sortie: phases, activities, objectives, contracts and focal points."""
     from skygram.debriefing import debrief, write_debrief
     from skygram.engine.files import check_outputs, write_text
+    from skygram.inventory import printable
 
     inputs = [*recordings, *(grammar or ()), plan, labels, *(model or ()), *(plugin or ())]
     check_outputs([output, json, bookmarks], inputs)
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise InputError("the page's name must end in .html", Location(str(output)), "For JSON, use --json.")
-    result = debrief(
-        recordings, grammar, plan=plan, labels=labels, settings=pairs(settings), reading=reading, plugins=plugin or ()
-    )
+    given = pairs(settings)
+    with showing("Scoring"):
+        result = debrief(
+            recordings, grammar, plan=plan, labels=labels, settings=given, reading=reading, plugins=plugin or ()
+        )
+    for note in result.scene.recording.notes:
+        typer.echo(printable(note), err=True)
     if model:
         from skygram.learning import assess
 
@@ -64,7 +70,7 @@ def debrief(
         from skygram.bookmarks import write_bookmarks
 
         write_bookmarks(result, bookmarks)
-    print(result.scorecard())
+    typer.echo(result.scorecard())
 
 
 @commands.command()
@@ -89,4 +95,4 @@ def plan(
     if output:
         write_text(output, text)
     else:
-        print(text, end="")
+        typer.echo(text, nl=False)

@@ -1,5 +1,6 @@
 """Scoring a sortie: activities, phases, objectives, contracts, and the moments worth discussing."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -37,7 +38,8 @@ def debrief(
     add calls, and overrule the phases and verdicts that they give.
     """
     analysis = analyse(recording, grammar, plan=plan, settings=settings, reading=reading, plugins=plugins)
-    return score(analysis, labels)
+    first = recording[0] if isinstance(recording, list | tuple) else recording
+    return evolve(score(analysis, labels), name=_stem(Path(first)) if isinstance(first, str | Path) else None)
 
 
 def score(analysis: Analysis, labels: str | Path | Labels | None = None) -> Debrief:
@@ -59,3 +61,8 @@ def review_of(analysis: Analysis, labels: Labels | None = None) -> Review:
         scene = evolve(scene, events=tuple(sorted(events, key=lambda event: event.time)))
     phases = {phase.name: (phase.begin, phase.end) for phase in labels.phases} if labels else {}
     return Review(scene, analysis.situation, grammar.tables, grammar.registry.functions["signal"], phases)
+
+
+def _stem(path: Path) -> str:
+    """`sortie.zip.acmi` and `sortie.csv.gz` have two suffixes, but `2026.03.01.acmi` has one."""
+    return re.sub(r"(\.[A-Za-z]{2,7}){1,2}$", "", path.name) or path.name

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from attrs import field, frozen
+from attrs import frozen
 
 from skygram.debriefing.scorecard import scorecard
 from skygram.engine.arrays import Ints
@@ -36,7 +36,9 @@ class Debrief(Findings):
 
     review: Review
     labels: Labels | None = None
-    all_focal_points: tuple[FocalPoint, ...] = field(default=())
+    all_focal_points: tuple[FocalPoint, ...] = ()
+    name: str | None = None
+    """The first recording's file name, without its suffixes."""
 
     @classmethod
     def of(cls, review: Review, findings: Mapping[str, Any], labels: Labels | None = None) -> "Debrief":
@@ -61,7 +63,7 @@ class Debrief(Findings):
 
     @property
     def title(self) -> str:
-        return self.scene.recording.title or (f"Mission {self.mission}" if self.mission else "Sortie")
+        return self.scene.recording.title or self.name or (f"Mission {self.mission}" if self.mission else "Sortie")
 
     @property
     def side(self) -> str | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from skygram.engine.scoring import Flight, Judgement, Period, Shot
 from skygram.engine.units import UNITS
+from skygram.inventory import printable
 
 if TYPE_CHECKING:
     from skygram.debriefing.result import Debrief
@@ -44,7 +45,7 @@ def _heading(debrief: "Debrief") -> str:
     time = debrief.review.time
     sides = Counter(asset.track.side for asset in debrief.review.movers.assets)
     forces = ", ".join(f"{count} {side}" if side else str(count) for side, count in sides.most_common()) or "no"
-    return _printable(f"{debrief.title}: {debrief.clock(time[0])} to {debrief.clock(time[-1])}, {forces} aircraft")
+    return printable(f"{debrief.title}: {debrief.clock(time[0])} to {debrief.clock(time[-1])}, {forces} aircraft")
 
 
 def _verdicts(debrief: "Debrief", judgements: Mapping[str, Judgement]) -> Iterator[Row]:
@@ -110,7 +111,7 @@ def _cell(value: str | float | None) -> str:
 
 def _aligned(rows: list[Row]) -> Iterator[str]:
     """Columns, of which the last wraps."""
-    shown = [[_printable(cell) for cell in row] for row in rows[:MOST_ROWS]]
+    shown = [[printable(cell) for cell in row] for row in rows[:MOST_ROWS]]
     widths = [max(map(len, column)) for column in zip(*shown, strict=False)]
     for row in shown:
         lead = "  " + "".join(cell.ljust(width + 2) for cell, width in zip(row[:-1], widths, strict=False))
@@ -118,8 +119,3 @@ def _aligned(rows: list[Row]) -> Iterator[str]:
         yield textwrap.fill(row[-1], room, initial_indent=lead, subsequent_indent=" " * len(lead)) or lead.rstrip()
     if len(rows) > MOST_ROWS:
         yield f"  and {len(rows) - MOST_ROWS} more, which the page and the JSON list"
-
-
-def _printable(text: str) -> str:
-    """A pilot's name may hold a terminal's control codes."""
-    return "".join(character if character.isprintable() else " " for character in text)

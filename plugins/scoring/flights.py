@@ -33,9 +33,16 @@ def _find(review: Review) -> list[Subjects]:
         if len(rows) > 1
     ]
     for rows in _by_formation(review, [rows[0] for rows in labelled.values() if len(rows) == 1]):
-        lead = review.names[review.assets[rows[0]].track.id]
-        flights.append(Subjects(review, tuple(rows), f"{lead} flight" if len(rows) > 1 else lead))
+        flights.append(Subjects(review, tuple(rows), _name(review, rows)))
     return sorted(flights, key=lambda flight: min(flight.rows))
+
+
+def _name(review: Review, rows: list[int]) -> str:
+    lead = review.names[review.assets[rows[0]].track.id]
+    labels = [label for row in rows if (label := _label(review.assets[row]))]
+    if len(rows) == 1:
+        return lead
+    return "/".join(labels) if len(labels) == len(rows) else f"{lead} flight"
 
 
 def _label(asset: Asset) -> str | None:

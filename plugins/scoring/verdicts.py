@@ -18,9 +18,10 @@ from skygram.engine.api import (
     Review,
     UndecidableError,
     Verdict,
+    runs,
     text_of,
 )
-from skygram.plugins.scoring.focus import CAUSE, focal_points, subjects_of
+from skygram.plugins.scoring.focus import CAUSE, MOST_OCCASIONS, focal_points, subjects_of
 from skygram.plugins.scoring.periods import phases_of
 from skygram.plugins.scoring.sentences import moments, title_of
 from skygram.plugins.scoring.witnesses import ENDS_EARLY, Inquiry, Witness
@@ -70,28 +71,27 @@ def _tactical(review: Review, clause: Clause) -> Judgement:
 
 
 def _contract(review: Review, clause: Clause) -> Judgement:
-    """The formula is asked each time that `when` becomes true, and the worst answer stands."""
+    """The formula must hold whenever `when` does, and the worst answer stands."""
+    assert clause.formula
     frame, when = _frame(review, clause), clause.attributes["when"]
     called = review.evaluator.truth(when, frame)
     due = called.max(axis=0, initial=FALSE)
-    ticks = np.flatnonzero((due == TRUE) & (np.append(FALSE, due[:-1]) != TRUE)).tolist()
-    doubts = np.flatnonzero(due == UNKNOWN)
 
     def cause(tick: int) -> list[Witness]:
         return Inquiry(review.evaluator, frame, int(called[:, tick].argmax()), tick).explain(when)
 
-    if not ticks:
-        if len(doubts):
-            raise UndecidableError(_reason(cause(int(doubts[0]))))
+    if due.max() == FALSE:
         return Judgement("not_called", title_of(clause))
-    outcomes = [_examine(review, clause, frame, tick) for tick in ticks]
-    worst = min(value for value, _, _ in outcomes)
+    if due.max() == UNKNOWN:
+        raise UndecidableError(_reason(cause(int(due.argmax()))))
+    answers = review.evaluator.truth(clause.formula, frame).min(axis=0, initial=TRUE)
+    worst = int(answers[due == TRUE].min())
     evidence: list[Moment] = []
     witnesses: list[Witness] = []
-    for tick, (value, found, told) in zip(ticks, outcomes, strict=True):
-        if value == worst:
-            evidence += [*(evolve(moment, clause=CAUSE) for moment in moments(review, cause(tick), tick)), *told]
-            witnesses += found
+    for tick in runs((due == TRUE) & (answers == worst))[0][:MOST_OCCASIONS].tolist():
+        _, found, told = _examine(review, clause, frame, tick)
+        evidence += [*(evolve(moment, clause=CAUSE) for moment in moments(review, cause(tick), tick)), *told]
+        witnesses += found
     return _judgement(review, clause, _CONTRACT, worst, witnesses, evidence)
 
 

@@ -35,6 +35,7 @@ SIGNALS = (
     _signal(motion.altitude, LENGTH),
     _signal(motion.speed, SPEED),
     _signal(motion.turn_rate, TURN_RATE, Parameter("over", TIME, 6.0)),
+    _signal(motion.turn_ahead, ANGLE, Parameter("time", TIME)),
     _signal(motion.turned_since, ANGLE, _CONDITION),
     _signal(motion.starting_point, "place"),
     _signal(motion.distance, LENGTH, _PLACE),

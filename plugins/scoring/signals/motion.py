@@ -26,6 +26,19 @@ def turn_rate(subjects: Subjects, over: float) -> Floats:
     return np.abs(change(subjects, _heading(subjects), over)) / over
 
 
+def turn_ahead(subjects: Subjects, time: float) -> Floats:
+    """The greatest net turn from the present course that the aircraft reaches within this time."""
+    heading = _heading(subjects)
+    least, most = heading.copy(), heading.copy()
+    width, covered = round(min(time / subjects.review.scene.tracks.step, heading.shape[1])) + 1, 1
+    while covered < width:
+        reach = min(covered, width - covered)
+        least[:, :-reach] = np.fmin(least[:, :-reach], least[:, reach:])
+        most[:, :-reach] = np.fmax(most[:, :-reach], most[:, reach:])
+        covered += reach
+    return np.maximum(most - heading, heading - least)
+
+
 def turned_since(subjects: Subjects, condition: Truths) -> Floats:
     """The angle between the course now and the course when the condition last held."""
     heading = _heading(subjects)
