@@ -12,8 +12,7 @@ import msgspec
 import numpy as np
 from attrs import evolve, frozen
 
-from skygram.dsl import library, syntax
-from skygram.dsl.sources import declared
+from skygram.dsl import library
 from skygram.engine.account import Account
 from skygram.engine.errors import InputError, did_you_mean
 from skygram.engine.files import write_text
@@ -140,10 +139,7 @@ def simulate(
 
 def variants(grammar: Grammar) -> list[dict[str, str]]:
     """The settings that choose each case of the grammar's presets, other than those set already."""
-    presets = [
-        preset for preset in declared(grammar.sources, syntax.Preset) if preset.node.name not in grammar.settings
-    ]
-    cases = {p.node.name: [p.source.quote(case.at, case.end) for case, _ in p.node.cases] for p in presets}
+    cases = {name: cases for name, cases in grammar.presets.items() if name not in grammar.settings}
     return [dict(zip(cases, chosen, strict=True)) for chosen in islice(product(*cases.values()), MOST_TRIES)]
 
 

@@ -65,18 +65,28 @@ class Spline(Generic[V]):
             2 * square + 3 * since * cube
         )
 
-    def sample(self, time: Floats, derivative: bool = False) -> NDArray[Any]:
-        """The values, or the slopes, at many times."""
-        # One more knot, on the tangent, carries the spline on.
-        times = np.array([*self.times, self.times[-1] + 1e6])
-        values = np.array([*self.values, self.values[-1] + self.slopes[-1] * 1e6])
-        slopes = np.array([*self.slopes, self.slopes[-1]])
-        square, cube = _coefficients(times[1:] - times[:-1], values[1:] - values[:-1], slopes[:-1], slopes[1:])
-        i = times[1:-1].searchsorted(time, side="right")
-        since = time - times[i]
-        if derivative:
-            return slopes[i] + since * (2 * square[i] + 3 * since * cube[i])
-        return values[i] + since * (slopes[i] + since * (square[i] + since * cube[i]))
+    def sample(self, time: Floats) -> NDArray[Any]:
+        """The values at many times."""
+        if not any(self.slopes) and self.values.count(self.values[0]) == len(self.values):
+            return np.full(len(time), self.values[0])
+        since, (value, slope, square, cube) = self._pieces(time)
+        return value + since * (slope + since * (square + since * cube))
+
+    def trace(self, time: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The values and the slopes at many times."""
+        since, (value, slope, square, cube) = self._pieces(time)
+        cube *= since
+        square += cube
+        return value + since * (slope + since * square), slope + since * (2 * square + cube)
+
+    def _pieces(self, time: Floats) -> tuple[Floats, NDArray[Any]]:
+        """For each time, how long it is since the knot before, and the four coefficients of the cubic from there."""
+        times, table = np.array(self.times), np.zeros((4, len(self.times)), np.result_type(float, self.values[0]))
+        table[:2] = self.values, self.slopes
+        values, slopes = table[:2]
+        table[2:, :-1] = _coefficients(times[1:] - times[:-1], values[1:] - values[:-1], slopes[:-1], slopes[1:])
+        knot = times[1:].searchsorted(time, side="right")
+        return time - times[knot], table.take(knot, axis=1)
 
 
 def _coefficients(span: Any, change: Any, first: Any, last: Any) -> tuple[Any, Any]:

@@ -75,7 +75,8 @@ class Projectile:
     aim: Member | complex
     begin: float
     end: float
-    miss: complex = 0j
+    miss: float = 0.0
+    """How far short of its aim it ends."""
 
     def event(self, time: float, kind: str) -> Event:
         return Event(time, kind, self.source.id, self.aim.id if isinstance(self.aim, Member) else None, self.id)

@@ -9,6 +9,8 @@ from skygram.engine.plane import Plane
 _DEGREE = 6
 _TOLERANCE = 1e-8
 """In degrees, which is a millimetre."""
+_BATCH = 2048
+"""Samples whose powers fit in the processor's cache."""
 _GRID = np.mgrid[-1:1:11j, -1:1:11j].reshape(2, -1)
 
 
@@ -22,9 +24,12 @@ def unproject(plane: Plane, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     fit = np.linalg.solve(basis.T @ basis, basis.T @ exact)
     if not np.abs(basis @ fit - exact).max() < _TOLERANCE:
         return plane.unproject(x, y)
-    across, up = polyvander((x - east) / width, _DEGREE).T, polyvander((y - north) / depth, _DEGREE).T
-    first, second = (np.einsum("in,in->n", across, terms.reshape(_DEGREE + 1, -1) @ up) for terms in fit.T)
-    return first, second
+    result, terms = np.empty((2, len(x))), fit.T.reshape(-1, _DEGREE + 1)
+    for first in range(0, len(x), _BATCH):
+        rows = slice(first, first + _BATCH)
+        across, up = (polyvander(v, _DEGREE).T for v in ((x[rows] - east) / width, (y[rows] - north) / depth))
+        result[:, rows] = np.einsum("in,kin->kn", across, (terms @ up).reshape(2, _DEGREE + 1, -1))
+    return result[0], result[1]
 
 
 def _box(values: Floats) -> tuple[float, float]:

@@ -76,7 +76,7 @@ def _scene_of(node: Node, interpreter: Interpreter) -> Scene:
     count = math.ceil((node.end - node.begin) / interpreter.step)
     step = (node.end - node.begin) / count
     time = node.begin + step * np.arange(count + 1)
-    at, velocity = trajectory.ground.sample(time), trajectory.ground.sample(time, derivative=True)
+    at, velocity = trajectory.ground.trace(time)
     mover = Mover((("", node.begin, node.end),), period=step)
     samples = Samples(time, at, trajectory.height.sample(time))
     tracks = tracks_of([mover], step, np.array([0, count + 1]), samples, velocity)

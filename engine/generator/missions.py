@@ -13,7 +13,7 @@ from skygram.engine.generator.importance import Resampler, Weight
 from skygram.engine.generator.interpreter import Interpreter
 from skygram.engine.generator.nodes import Node
 from skygram.engine.generator.planner import Planner
-from skygram.engine.generator.recipes import Recipes
+from skygram.engine.generator.recipes import Recipes, recipes_for
 from skygram.engine.generator.sortie import Sortie
 from skygram.engine.generator.teams import dispatch, muster, station_sites
 from skygram.engine.registry import Registry
@@ -31,7 +31,7 @@ def generate(name: str, tables: RuleTables, registry: Registry, rng: np.random.G
         hint = did_you_mean(name, [*tables.missions, *tables.tactics])
         raise InputError(f"the grammar has no mission or tactic '{name}' that it can fly", hint=hint)
     resampler: Resampler[Sortie] = Resampler(rng, _ATTEMPTS)
-    sortie = resampler.choose(partial(_attempt, name, Recipes(tables, registry), registry, rng))
+    sortie = resampler.choose(partial(_attempt, name, recipes_for(tables, registry), registry, rng))
     sortie.candidates += resampler.drawn
     sortie.effective_sample_size += resampler.effective
     return sortie

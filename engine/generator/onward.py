@@ -12,7 +12,7 @@ from skygram.engine.generator.interpreter import Interpreter
 from skygram.engine.generator.nodes import Node
 from skygram.engine.generator.pilot import Pilot
 from skygram.engine.generator.planner import Planner
-from skygram.engine.generator.recipes import Recipes
+from skygram.engine.generator.recipes import recipes_for
 from skygram.engine.generator.teams import limits_of
 from skygram.engine.registry import Registry
 from skygram.engine.tables import RuleTables, Team
@@ -54,7 +54,7 @@ def fly_on(
     kind = type or interpreter.parameter("usual_type")
     unit = Unit(Team(kind, 1, 1, kind), dict(world.draw_type(kind)))
     limits = limits_of(kind, unit.attributes, world)
-    pilot = Pilot(Planner(interpreter, Recipes(tables, registry)), unit, [], state, limits)
+    pilot = Pilot(Planner(interpreter, recipes_for(tables, registry)), unit, [], state, limits)
     pilot.performs = False
     root = Node(tables.terminals[0].symbol, None, time)
     root.script = tuple(pending)

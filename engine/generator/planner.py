@@ -165,7 +165,7 @@ class Planner:
         arguments = tuple(self.interpreter.value(argument, Cue(self.world)) for argument in demand.feature.arguments)
         if in_force and in_force.arguments == arguments and demand.admits(in_force.value):
             return in_force if in_force.since == node.begin else Goal(in_force.value, arguments, node.begin)
-        if not draw:
+        if not draw or (in_force and in_force.arguments != arguments and demand.is_bound):
             return None
         shared = node.drawn.get(demand.factor.draw or "", [])
         if not shared:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from attrs import evolve, frozen
@@ -146,6 +146,12 @@ class Recipes:
     @cached_property
     def _tails(self) -> Mapping[int, set[int]]:
         return _Tails(self.tables)
+
+
+@lru_cache(maxsize=32)
+def recipes_for(tables: RuleTables, registry: Registry) -> Recipes:
+    """Recipes depend on nothing that changes, so the runs of one grammar share them."""
+    return Recipes(tables, registry)
 
 
 class _Tails(dict[int, set[int]]):

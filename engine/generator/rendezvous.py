@@ -62,8 +62,7 @@ def rendezvous(
 
 
 def _motion(trajectory: Trajectory, times: Floats) -> Motion:
-    ground, height = trajectory.ground, trajectory.height
-    return Motion(ground.sample(times), ground.sample(times, True), height.sample(times), height.sample(times, True))
+    return Motion(*trajectory.ground.trace(times), *trajectory.height.trace(times))
 
 
 def _dubins(start: Motion, goal: Motion, radius: float) -> Floats:

@@ -63,9 +63,10 @@ class Sampler:
         duration = projectile.end - projectile.begin
         ground: Spline[complex] = Spline()
         height: Spline[float] = Spline()
-        chord = (goal + projectile.miss - source.at[i]) / duration
+        way = goal - source.at[i]
+        way *= max(1 - projectile.miss / (abs(way) or 1.0), 0.5)
         ground.add(projectile.begin, source.at[i], (source.at[i] - source.at[before]) / self.step)
-        ground.add(projectile.end, goal + projectile.miss, chord)
+        ground.add(projectile.end, source.at[i] + way, way / duration)
         height.add(projectile.begin, source.height[i], 0.0)
         height.add(projectile.end, goal_height, 2 * (goal_height - source.height[i]) / duration)
         time = self.clock(projectile.begin, min(projectile.end, end))
@@ -75,9 +76,9 @@ class Sampler:
 def velocities(spells: Sequence[Spell], time: Floats) -> Vectors:
     velocity = np.empty(len(time), complex)
     for spell, rows in _shares(spells, time):
-        velocity[rows] = spell.course.trajectory.ground.sample(time[rows], derivative=True)
+        velocity[rows] = spell.course.trajectory.ground.trace(time[rows])[1]
         if spell.offset:
-            velocity[rows] += spell.offset.sample(time[rows], derivative=True)
+            velocity[rows] += spell.offset.trace(time[rows])[1]
     return velocity
 
 

@@ -52,14 +52,18 @@ class Sortie:
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
-        """What actions did, and the going of each mover whose script ends aloft while others still fly."""
-        ends = ((member, self._samples[member]) for member in self._movers if member.lost is None)
-        left = [
-            Event(float(own.time[-1]), "left_area", member.id)
-            for member, own in ends
-            if own.height[-1] > 0 and own.time[-1] + self._sampler.step <= self.end
-        ]
-        return tuple(sorted((*self.world.events, *left), key=lambda event: event.time))
+        """What actions did, and when each mover left the ground, met it again, or went out of the recording."""
+        events = list(self.world.events)
+        for member in self._movers:
+            time, _, height = self._samples[member]
+            aloft = height > 0
+            changes = np.flatnonzero(aloft[1:] != aloft[:-1])
+            events += [
+                Event(float(time[i + aloft[i]]), "landing" if aloft[i] else "take_off", member.id) for i in changes
+            ]
+            if aloft[-1] and member.lost is None and time[-1] + self._sampler.step <= self.end:
+                events.append(Event(float(time[-1]), "left_area", member.id))
+        return tuple(sorted(events, key=lambda event: event.time))
 
     @cached_property
     def recording(self) -> Recording:

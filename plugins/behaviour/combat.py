@@ -1,6 +1,5 @@
 """Shots and losses, by notional odds from the attributes of types and teams."""
 
-import cmath
 import math
 from collections.abc import Mapping
 from functools import partial
@@ -38,6 +37,8 @@ _SAME_SPOT = 500.0
 """A release at a place is meant for the site within this many metres of it."""
 _CLOSING = 400.0
 """Metres a second at which a foe is expected to come into reach. A faster one is only fired at a little late."""
+_SALVO = 5.0
+"""A site that was destroyed this many seconds ago is still hit."""
 _PAUSE = 2.0
 """Seconds between releases, and the least between looks for a shot."""
 
@@ -129,7 +130,7 @@ def _launch(world: World, shooter: Member, store: str, aim: Member | complex, th
     shooter.stores[store] -= 1
     kind, now = world.draw_type(store), world.now
     hits = world.rng.random() < shooter.unit.number("odds", kind.get("odds", 1.0))
-    miss = 0j if hits else cmath.rect(kind.get("miss_distance", 0.0), world.rng.uniform(0, math.tau))
+    miss = 0.0 if hits else kind.get("miss_distance", 0.0)
     end = tick(world, now + _flight_time(world, actor, store, kind, there))
     world.projectiles.append(shot := Projectile(world.new_id(), store, shooter, aim, now, end, miss))
     victim = aim if isinstance(aim, Member) else None
@@ -155,7 +156,8 @@ def _arrive(world: World, shot: Projectile, hits: bool) -> None:
     kinds = [] if victim and domain(victim.unit) == "air" else ["impact"]
     if victim:
         killed = hits and world.actor_of(victim) is not None
-        kinds += ["hit", "kill"] if killed else ["miss"] if victim.lost is None else []
+        in_salvo = hits and bool(kinds) and victim.lost is not None and world.now - victim.lost <= _SALVO
+        kinds += ["hit", "kill"] if killed else ["hit"] if in_salvo else ["miss"]
     world.events += [shot.event(world.now, kind) for kind in kinds]
     if victim and "kill" in kinds:
         world.lose(victim)

@@ -80,7 +80,9 @@ def _team_events(spans: Spans, kinds: Sequence[str], whose: Callable[[Event], st
     if not events:
         return _unknown(spans)
     movers = [spans.tracks.mover_of(whose(event), event.time) for event in events]
-    return spans.by_team(lambda own, team: _follows(own, [e for e, m in zip(events, movers, strict=True) if m in team], _REFLEX))
+    return spans.by_team(
+        lambda own, team: _follows(own, [e for e, m in zip(events, movers, strict=True) if m in team], _REFLEX)
+    )
 
 
 def _follows(spans: Spans, events: Sequence[Event], lag: float = _LAG) -> Floats:

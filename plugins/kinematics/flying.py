@@ -75,6 +75,9 @@ def fly_climb(brief: Brief) -> Manoeuvre:
     if duration and not rate:
         rate = (height - start) / duration
     helm.seek_height(height, rate)
+    if not rate and "final_speed" in brief.goals and 0 < helm.climbing_time < helm.settling_time:
+        # Arrive at the speed and the height together, as a landing must.
+        helm.seek_height(height, (height - start) / helm.settling_time)
     if rate and math.isclose(helm.climb_rate, math.copysign(1, height - start) * rate, rel_tol=0.05):
         helm.met.add("climb_rate")
     helm.line(max(helm.climbing_time, duration or helm.usual_time / 5))
