@@ -134,7 +134,10 @@ def _read_one(item: Input, source: Source, registry: Registry) -> Recording:
     if isinstance(item, Recording):
         return item
     if isinstance(item, str | os.PathLike):
-        recording = _read_file(Path(item), source, registry)
+        try:
+            recording = _read_file(Path(item), source, registry)
+        except MemoryError:
+            raise source.error("there is not enough memory to read this file") from None
     else:
         from skygram.plugins.formats.tables.frames import read_frame
 

@@ -46,6 +46,11 @@ class Source:
         """Enough of the content to tell its format, without a byte-order mark or leading space."""
         return self.content[:4096].removeprefix(b"\xef\xbb\xbf").lstrip()
 
+    def check_size(self, megabytes: int) -> None:
+        """Refuse more content than a format can hold in memory once it is parsed."""
+        if len(self.content) > megabytes * 10**6:
+            raise self.error(f"this file is larger than its format's limit of {megabytes} MB")
+
     def error(self, message: str, line: int = 0, hint: str | None = None) -> InputError:
         """The exception that blames this file, or one line of it."""
         return InputError(message, Location(self.name, line), hint)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal, TypeAlias
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from skygram.engine.arrays import Floats
 
@@ -78,3 +78,25 @@ class Recording:
     @property
     def end(self) -> float:
         return max((float(track.time[-1]) for track in self.tracks), default=0.0)
+
+    def delayed(self, seconds: float) -> "Recording":
+        """The same tracks and events, so many seconds later. Times are rounded to the microsecond."""
+        if not seconds:
+            return self
+
+        def later(time: float) -> float:
+            return round(time + seconds, 6)
+
+        tracks = tuple(
+            evolve(
+                track,
+                time=(track.time + seconds).round(6),
+                removed=None if track.removed is None else later(track.removed),
+            )
+            for track in self.tracks
+        )
+        return evolve(self, tracks=tracks, events=tuple(evolve(event, time=later(event.time)) for event in self.events))
+
+    def counted_from(self, epoch: datetime) -> "Recording":
+        """The same instants as seconds after another epoch. Plain seconds are taken to count from it already."""
+        return evolve(self.delayed((self.epoch - epoch).total_seconds() if self.epoch else 0.0), epoch=epoch)

@@ -30,9 +30,8 @@ def merge(named: Sequence[tuple[str, Recording]]) -> Recording:
     epoch = min((recording.epoch for _, recording in named if recording.epoch), default=None)
     dated = []
     for name, recording in named:
-        since = (recording.epoch - epoch).total_seconds() if epoch and recording.epoch else 0.0
         notes = tuple(f"{name}: {note}" for note in recording.notes)
-        dated.append((name, evolve(_shifted(recording, since), epoch=epoch, notes=notes)))
+        dated.append((name, evolve(recording.counted_from(epoch) if epoch else recording, notes=notes)))
     dated.sort(key=lambda pair: pair[1].begin)
     (first_name, merged), *later = dated
     for number, (name, recording) in enumerate(later, 2):
@@ -55,7 +54,7 @@ def _add(merged: Recording, recording: Recording, names: tuple[str, str], number
     ours, theirs = views_of(merged), views_of(recording)
     notes = []
     if lag := clock_lag(ours, theirs):
-        recording = _shifted(recording, -lag)
+        recording = recording.delayed(-lag)
         theirs = views_of(recording)
         notes.append(
             f"The clock of {names[1]} is {abs(lag):.1f} s {'late' if lag > 0 else 'early'}, and was corrected."
@@ -66,7 +65,9 @@ def _add(merged: Recording, recording: Recording, names: tuple[str, str], number
         raise InputError(f"{names[0]} and {names[1]} look like separate sorties: {reason}", hint=_SEPARATE)
     result, renamed = fuse(merged, recording, pairs, f"/{number}")
     fused = len({other for _, other in pairs})
-    notes.append(f"Merged {names[1]}: {fused:,} of its {len(theirs):,} tracks were fused with tracks already known.")
+    notes.append(
+        f"Merged {names[1]} as the same sortie. Tracks fused with ones already known: {fused:,} of {len(theirs):,}."
+    )
     if renamed:
         notes.append(f"Ids in {names[1]} that another object has end in /{number}, such as {renamed[0]}.")
     return evolve(result, notes=(*merged.notes, *recording.notes, *notes))
@@ -85,14 +86,3 @@ def _separation(ours: list[View], theirs: list[View], pairs: list[tuple[int, int
         if distance > _FARTHEST:
             return f"their tracks are {distance / 1000:,.0f} km apart"
     return None
-
-
-def _shifted(recording: Recording, seconds: float) -> Recording:
-    if not seconds:
-        return recording
-    tracks = tuple(
-        evolve(track, time=track.time + seconds, removed=None if track.removed is None else track.removed + seconds)
-        for track in recording.tracks
-    )
-    events = tuple(evolve(event, time=event.time + seconds) for event in recording.events)
-    return evolve(recording, tracks=tracks, events=events)

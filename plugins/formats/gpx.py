@@ -13,7 +13,7 @@ def read(source: Source) -> Recording:
     notes = Notes()
     root = root_of(source, notes)
     # Some loggers store what they flew as a route, and then its points have times.
-    flown = _timed(root.iter("trk"), "trkpt") or _timed(root.iter("rte"), "rtept")
+    flown = _timed(root.findall("trk"), "trkpt") or _timed(root.findall("rte"), "rtept")
     if not flown:
         raise source.error(
             "this GPX file holds only a route or waypoints: it has no track with times",

@@ -19,6 +19,7 @@ _FIX = (
 
 
 def read(source: Source) -> Recording:
+    source.check_size(megabytes=20)
     notes = Notes()
     text = source.content.decode(errors="replace")
     records = pl.Series(re.findall(r"(?<![^\r\n])B[^\r\n]*", text), dtype=pl.String)

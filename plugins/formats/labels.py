@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from types import MappingProxyType
+from unicodedata import normalize
 
 from skygram.engine.api import Floats, Track, TrackKind
 
@@ -38,7 +40,7 @@ def labelled_track(
     track_id: str, time: Floats, position: Floats, labels: Mapping[str, str], removed: float | None = None
 ) -> Track:
     """A track from a file's labels: `PROPERTIES`, `Color` and `Coalition`."""
-    properties = {key: labels[key] for key in PROPERTIES if key in labels}
+    properties = {key: normalize("NFC", labels[key]) for key in PROPERTIES if key in labels}
     kind = _stated_kind(labels.get("Type", "")) or _likely_kind(labels, position)
     return Track(track_id, time, position, kind, _name(properties), side_of(labels), properties, removed)
 
@@ -64,6 +66,7 @@ def _name(properties: Mapping[str, str]) -> str | None:
     return next((properties[key] for key in ("CallSign", "Pilot", "Registration", "Name") if key in properties), None)
 
 
+@lru_cache(maxsize=256)
 def _stated_kind(tags: str) -> TrackKind | None:
     words = set(re.findall(r"[a-z]+", tags.lower()))
     return next((kind for kind, known in _KINDS if not words.isdisjoint(known.split("|"))), None)

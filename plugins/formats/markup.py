@@ -9,14 +9,15 @@ from skygram.engine.api import Source
 from skygram.plugins.formats.dates import dates
 from skygram.plugins.formats.notes import Notes
 
-MOST_ELEMENTS = 5_000_000
+MOST_ELEMENTS = 3_000_000
 Point = tuple[str | None, str | None, str | None, str | None]
 """A time, longitude, latitude and height, as the file spells them."""
 
 
 def root_of(source: Source, notes: Notes) -> Element:
     """The tree, with no namespaces in its tags. A truncated file gives the elements that it holds."""
-    if source.content.count(b"<") > 2 * MOST_ELEMENTS:
+    source.check_size(megabytes=200)
+    if source.content.count(b"<") - source.content.count(b"</") > MOST_ELEMENTS:
         raise source.error(f"this file has more XML elements than the limit of {MOST_ELEMENTS:,}")
     if b"<!ENTITY" in source.content:
         raise source.error("XML that declares entities is not read")

@@ -1,7 +1,7 @@
 """Recordings as one table of reports, and back: the common ground of the formats that are not ACMI."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import PurePath
 
 import numpy as np
@@ -24,8 +24,10 @@ def recording_of(
 
     `time` is either a Datetime in UTC, or seconds after `epoch`.
     """
+    starts_at_first_report = epoch is None
     if isinstance(reports.schema["time"], pl.Datetime):
         reports, epoch = _after_epoch(reports, epoch)
+    reports = reports.with_columns(pl.col("id").str.normalize("NFC"))
     ids: list[str] = reports["id"].unique().sort().to_list()
     check_track_count(len(ids), source)
     owned = reports.with_columns(pl.col("x", "y", "z").cast(pl.Float64), owner=pl.col("id").cast(pl.Enum(ids)))
@@ -42,7 +44,11 @@ def recording_of(
     ]
     tracks = sorted((_as_mover(track, geographic) for track in tracks), key=lambda track: track.time[0])
     events = sorted(side_changes(history, ids, notes), key=lambda event: event.time)
-    return Recording(tuple(tracks), tuple(events), epoch, geographic, notes=tuple(dict.fromkeys(notes)))
+    recording = Recording(tuple(tracks), tuple(events), epoch, geographic, notes=tuple(dict.fromkeys(notes)))
+    if epoch and starts_at_first_report:
+        # The earliest rows may have been dropped: a receiver with no fix has no good date either.
+        return recording.counted_from(epoch + timedelta(seconds=recording.begin))
+    return recording
 
 
 def reports_of(recording: Recording) -> pl.DataFrame:

@@ -8,13 +8,11 @@ from attrs import asdict
 from skygram.engine.api import Event, Recording, Source
 from skygram.plugins.formats.dates import instant
 
-LARGEST_JSON = 100_000_000
 _HEADING = "skygram.recording/1"
 
 
 def load_json(source: Source) -> Any:
-    if len(source.content) > LARGEST_JSON:
-        raise source.error(f"this JSON is larger than the limit of {LARGEST_JSON // 10**6} MB")
+    source.check_size(megabytes=100)
     try:
         return json.loads(source.content)
     except json.JSONDecodeError as error:

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import frozen
 
 from skygram.engine.api import Floats, Ints, Source
-from skygram.plugins.formats.acmi.log import Log
+from skygram.plugins.formats.acmi.log import Log, lines_of
 from skygram.plugins.formats.notes import Notes
 
 MOST_EPISODES = 10_000
@@ -16,6 +16,9 @@ _LATE_START = 3600.0
 """Lines before the first frame stand at time 0, unless that frame is later than this."""
 _LOOK = 64
 """How many frames after a step back are compared with the frames before it."""
+_MOVERS = 20_000
+"""How many of the updates before it are searched for the same objects."""
+_MOST_STEPS_BACK = 20_000
 
 
 @frozen(eq=False)
@@ -35,9 +38,9 @@ class Clock:
 
 
 def clock_of(log: Log, source: Source, notes: Notes) -> Clock:
-    headers = log.settings.filter(key="FileType")["line"].to_numpy().astype(np.int64)
-    lines, times = log.frames["line"].to_numpy().astype(np.int64), log.frames["time"].to_numpy()
-    restarts = np.union1d(headers[1:], _replays(lines, times, headers, log, source))
+    headers = lines_of(log.settings.filter(key="FileType"))
+    lines, times = lines_of(log.frames), log.frames["time"].to_numpy()
+    restarts = np.sort(np.append(headers[1:], _replays(lines, times, headers, log, source)))
     if len(restarts) >= MOST_EPISODES:
         raise source.error(f"this file has more episodes than the limit of {MOST_EPISODES:,}")
     openings = np.append(0, headers[1:])
@@ -59,42 +62,44 @@ def _replays(lines: Ints, times: Floats, headers: Ints, log: Log, source: Source
 
     Frames that are merely out of order fill seconds, or move objects, that the frames before them left out.
     """
-    backs = np.flatnonzero(np.diff(times) < 0) + 1
-    if not len(backs):
-        return backs
-    runs = np.concatenate([[0], backs, [len(times)]])
-    # Jitter of a frame or less is most steps back, and is dismissed here without a closer look.
-    repeats = times[np.minimum(backs + 1, len(times) - 1)] <= times[backs - 1]
+    # A step back that the next frame makes good is jitter, and is dismissed without a closer look.
+    backs = np.flatnonzero((times[1:-1] < times[2:]) & (times[2:] <= times[:-2])) + 1
+    shuffled = np.count_nonzero(np.diff(times) < 0) > 5 + len(times) / 3
+    if shuffled or not len(backs):
+        return np.arange(0)
+    if len(backs) > _MOST_STEPS_BACK:
+        raise source.error(f"the clock of this file goes back more often than the limit of {_MOST_STEPS_BACK:,}")
+    ids = log.updates["id"].to_physical().to_numpy()
+    first_update = np.append(np.searchsorted(lines_of(log.updates), lines), len(ids))
     after_header = np.searchsorted(headers, lines[backs]) > np.searchsorted(headers, lines[backs - 1])
-    candidates = np.flatnonzero(repeats & ~after_header & (np.diff(runs)[1:] > 1))
-    if len(candidates) >= 10 * MOST_EPISODES:
-        raise source.error(f"the clock of this file goes back more often than the limit of {10 * MOST_EPISODES:,}")
-    update_lines, ids = log.updates["line"].to_numpy().astype(np.int64), log.updates["id"].to_physical().to_numpy()
-    first_update = np.append(np.searchsorted(update_lines, lines), len(ids))
-    found, opening = [], 0
-    for back, stop in zip(backs[candidates].tolist(), runs[candidates + 2].tolist(), strict=True):
-        # An episode is most like its predecessor in how it opens; a reloaded one resumes nearer the end.
-        earlier = np.arange(opening, back, dtype=np.int64) if back - opening < 1 << 20 else np.arange(0)
-        again = slice(back, min(stop, back + _LOOK))
-        movers = ids[first_update[again.start] : first_update[again.stop]]
-        if (
-            _covered(times[again], times[earlier])
-            and np.isin(movers, ids[first_update[opening] : first_update[back]]).any()
-        ):
-            found.append(lines[back])
-            opening = back
+    first, *runs = (slice(start, stop) for start, stop in pairwise([0, *backs.tolist(), len(times)]))
+
+    def movers(run: slice) -> Ints:
+        return ids[first_update[run.start] : first_update[run.stop]]
+
+    found, opening, latest = [], first, first
+    for run, announced in zip(runs, after_header.tolist(), strict=True):
+        again = slice(run.start, min(run.stop, run.start + _LOOK))
+        # An episode starts where the one before it did, and a reloaded mission resumes part way.
+        covered = any(_covered(times[again], times[earlier]) for earlier in (opening, latest))
+        if announced:
+            opening = run
+        elif covered and any(np.isin(movers(again), movers(earlier)[:_MOVERS]).any() for earlier in (opening, latest)):
+            found.append(lines[run.start])
+            opening = run
+        latest = run
     return np.array(found, dtype=np.int64)
 
 
 def _covered(times: Floats, earlier: Floats) -> bool:
-    """Whether most of the `times` that do not pass the `earlier` frames lie within half a step of one."""
-    known = np.unique(earlier[np.isfinite(earlier)])
-    if len(known) < 2:
+    """Whether most of the `times` that do not pass the rising `earlier` frames lie within half a step of one."""
+    times = times[times <= earlier[-1]]
+    if len(earlier) < 2 or len(times) < 2:
         return False
-    times = times[times <= known[-1]]
-    after = np.searchsorted(known, times).clip(1, len(known) - 1)
-    distance = np.minimum(np.abs(known[after] - times), np.abs(times - known[after - 1]))
-    return len(times) > 1 and bool(np.median(distance) < 0.5 * np.median(np.diff(known)))
+    after = np.searchsorted(earlier, times).clip(1, len(earlier) - 1)
+    distance = np.minimum(np.abs(earlier[after] - times), np.abs(times - earlier[after - 1]))
+    steps = np.diff(earlier[:_LOOK])
+    return bool(steps.any() and np.median(distance) < 0.49 * np.median(steps[steps != 0]))
 
 
 def _end_to_end(times: Floats, firsts: Ints) -> Floats:

@@ -9,8 +9,8 @@ from attrs import evolve
 
 from skygram.engine.api import Event
 from skygram.plugins.formats.acmi.clock import Clock
-from skygram.plugins.formats.acmi.lives import Lives, lines_of
-from skygram.plugins.formats.acmi.log import Log
+from skygram.plugins.formats.acmi.lives import Lives
+from skygram.plugins.formats.acmi.log import Log, lines_of
 from skygram.plugins.formats.notes import Notes
 from skygram.plugins.formats.stored import event_fields, event_from
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from skygram.engine.api import Ints, Source
 from skygram.plugins.formats.acmi.clock import Clock
-from skygram.plugins.formats.acmi.log import Log
+from skygram.plugins.formats.acmi.log import Log, lines_of
 from skygram.plugins.formats.samples import check_track_count
 
 
@@ -32,6 +32,7 @@ class Lives:
         self.starts = np.flatnonzero(begins[:-1])
         check_track_count(len(self.starts), source)
         self._first = keys[self.starts]
+        self._removed_before = np.searchsorted(self._removals, self._first)
         self.episodes = clock.episode(self.lines[self.starts])
         self.file_ids: list[str] = log.updates["id"].gather(self.order[self.starts]).to_list()
         self._code_of = dict(zip(self.file_ids, (self._first >> 32).tolist(), strict=True))
@@ -44,16 +45,14 @@ class Lives:
         return self._find(_codes(table) << 32 | lines_of(table))
 
     def named(self, file_id: str, line: int) -> int | None:
-        """The life that an event or a `Parent` means: the present one, else the latest before, else the first."""
+        """The life that an event or a `Parent` means: the latest to begin in that episode, else the next."""
         code = self._code_of.get(file_id)
         if code is None:
             return None
-        key = code << 32 | line
-        latest = int(self._first.searchsorted(key, side="right")) - 1
-        if self._first[latest] >> 32 != code or latest < 0:
-            return latest + 1
-        present = int(self._find(np.array([key]))[0])
-        return present if present >= 0 and self.episodes[present] != self.episodes[latest] else latest
+        after = int(self._first.searchsorted(code << 32 | line, side="right"))
+        lives = [life for life in (after - 1, after) if 0 <= life < len(self) and self.file_ids[life] == file_id]
+        episode = self._clock.restarts.searchsorted(line, side="right")
+        return min(lives, key=lambda life: self.episodes[life] != episode)
 
     def ids(self) -> list[str]:
         """Distinct ids: `a01`, then `a01#2` when it is reused, and `a01@2` in the second episode."""
@@ -70,15 +69,10 @@ class Lives:
         after = np.searchsorted(self._first, keys, side="right")
         found = np.full(len(keys), -1)
         removed, episode = np.searchsorted(self._removals, keys), self._clock.episode(keys & 0xFFFFFFFF)
-        removed_before_life = np.searchsorted(self._removals, self._first)
         for life in (np.minimum(after, len(self) - 1), np.maximum(after - 1, 0)):
-            same = (self._first[life] >> 32 == keys >> 32) & (removed_before_life[life] == removed)
+            same = (self._first[life] >> 32 == keys >> 32) & (self._removed_before[life] == removed)
             found = np.where(same & (self.episodes[life] == episode), life, found)
         return found
-
-
-def lines_of(table: pl.DataFrame) -> Ints:
-    return table["line"].to_numpy().astype(np.int64)
 
 
 def _codes(table: pl.DataFrame) -> Ints:

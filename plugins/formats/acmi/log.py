@@ -1,18 +1,21 @@
 """An ACMI file's lines sorted by what they do, and the scanning that both versions share."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
 import polars as pl
 from attrs import astuple, frozen
 
-from skygram.engine.api import Source
+from skygram.engine.api import Ints, Source
 
 COMMA, NEWLINE = "\x1f", "\x1e"
 """Stand-ins for an escaped comma and line end, so that lines and properties can be split at the real ones."""
 
 MOST_LINES = 30_000_000
 LONGEST_LINE = 1 << 22
-_BLOCK = 1 << 22
+_BLOCK = 1 << 21
 """Bytes scanned at once. Only one block's strings are alive at a time, which bounds the memory."""
 
 
@@ -42,6 +45,10 @@ def scan_blocks(source: Source, scan: Scanner) -> Log:
     return Log(*(pl.concat(tables) for tables in zip(*logs, strict=True)))
 
 
+def lines_of(table: pl.DataFrame) -> Ints:
+    return table["line"].to_numpy().astype(np.int64)
+
+
 def frames_in(lines: pl.DataFrame) -> pl.DataFrame:
     time = pl.col("text").str.slice(1).str.replace(f"[,{COMMA}]", ".").str.strip_chars().cast(pl.Float64, strict=False)
     frames = lines.filter(pl.col("text").str.starts_with("#")).select("line", time=time)
@@ -67,9 +74,11 @@ def first_settings(log: Log, keys: Sequence[str]) -> dict[str, tuple[int, str]]:
 
 
 def _blocks(source: Source) -> Iterator[pl.DataFrame]:
-    content, start, count = source.content, 0, 0
+    content, start, count = source.content, 3 * source.content.startswith(BOM_UTF8), 0
     if b"\n" not in source.head:
         content = content.replace(b"\r", b"\n")
+    if len(content) > MOST_LINES and content.count(b"\n") > MOST_LINES:
+        raise source.error(f"this file has more lines than the limit of {MOST_LINES:,}")
     while start < len(content):
         stop = _line_end(content, start + _BLOCK)
         if stop - start > _BLOCK + LONGEST_LINE:
@@ -78,8 +87,6 @@ def _blocks(source: Source) -> Iterator[pl.DataFrame]:
             _plain(content[start:stop]), name="text", row_index_name="line", row_index_offset=count + 1
         )
         start, count = stop, count + len(lines)
-        if count > MOST_LINES:
-            raise source.error(f"this file has more lines than the limit of {MOST_LINES:,}")
         yield lines.with_columns(pl.col("text").str.strip_chars(" \t\r\0\ufeff"))
         source.progress(stop / len(content))
 
@@ -95,6 +102,5 @@ def _line_end(content: bytes, start: int) -> int:
 def _plain(block: bytes) -> bytes:
     """Valid UTF-8 with no escapes. The leading space keeps polars from taking the block for a compressed file."""
     if b"\\" in block:
-        for escape, stand_in in ((b"\\,", COMMA), (b"\\\n", NEWLINE), (b"\\\r\n", NEWLINE)):
-            block = block.replace(escape, stand_in.encode())
+        block = re.sub(rb"\\\r?\n", NEWLINE.encode(), re.sub(rb"\\,", COMMA.encode(), block))
     return b" " + (block if block.isascii() else block.decode(errors="replace").encode())

@@ -10,18 +10,17 @@ from attrs import evolve
 from skygram.engine.api import Floats, Plane, Recording, Source, Track
 from skygram.plugins.formats.acmi.clock import Clock, clock_of
 from skygram.plugins.formats.acmi.events import read_events
-from skygram.plugins.formats.acmi.lives import Lives, lines_of
-from skygram.plugins.formats.acmi.log import Log, first_settings, unescaped
-from skygram.plugins.formats.acmi.version2 import NO_HEIGHT, OWN_ID
+from skygram.plugins.formats.acmi.lives import Lives
+from skygram.plugins.formats.acmi.log import Log, first_settings, lines_of, unescaped
+from skygram.plugins.formats.acmi.version2 import LOCAL, NO_HEIGHT, OWN_ID
 from skygram.plugins.formats.dates import instant
 from skygram.plugins.formats.history import changes, lasting_labels, side_changes
 from skygram.plugins.formats.labels import labelled_track
 from skygram.plugins.formats.notes import Notes
 from skygram.plugins.formats.samples import Samples, split
 
-LOCAL = "SkygramLocal"
-"""The global that marks plain x and y, which ACMI can hold only as places on `LOCAL_PLANE`."""
 LOCAL_PLANE = Plane((0.0, 0.0))
+"""Where plain x and y are put on the globe."""
 
 _SCRAMBLED_SPEED = 0.1
 """Degrees a second, which is faster than a satellite."""

@@ -9,6 +9,13 @@ from skygram.plugins.formats.labels import PROPERTIES
 OWN_ID, NO_HEIGHT = "SkygramId", "SkygramNoHeight"
 """Properties for what ACMI cannot say: an id that is not hexadecimal, and that a track has no heights."""
 
+LOCAL = "SkygramLocal"
+"""The global that marks plain x and y, which ACMI can hold only as places on the globe."""
+
+_SETTINGS = (
+    *("FileType", "Title", "Event", "PlaybackDelay", LOCAL),
+    *("ReferenceTime", "ReferenceLongitude", "ReferenceLatitude"),
+)
 _LABEL = f"^(?:{'|'.join((*PROPERTIES, 'Color', 'Coalition', OWN_ID, NO_HEIGHT))})="
 
 
@@ -63,7 +70,7 @@ def _settings(lines: pl.DataFrame) -> pl.DataFrame:
     """Global properties. Only a comma before `Key=` ends one, since writers leave others unescaped."""
     text = pl.col("text")
     stated = lines.filter(text.str.starts_with("0,") | text.str.starts_with("FileType="))
-    apart = text.str.strip_prefix("0,").str.replace_all(r",([A-Z]\w*=)", "\n$1").str.split("\n")
+    apart = text.str.replace("^0, *", "").str.replace_all(r", *([A-Z]\w*=)", "\n$1").str.split("\n")
     pairs = text.str.splitn("=", 2).struct.rename_fields(["key", "value"]).struct.unnest()
     settings = stated.with_columns(apart).explode("text").select("line", pairs).drop_nulls()
-    return settings.with_columns(pl.col("key").str.strip_chars(), unescaped(pl.col("value")))
+    return settings.filter(pl.col("key").is_in(_SETTINGS)).with_columns(unescaped(pl.col("value")))

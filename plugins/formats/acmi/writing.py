@@ -10,8 +10,8 @@ import polars as pl
 
 from skygram.engine.api import Recording, Track
 from skygram.plugins.formats.acmi.events import event_values
-from skygram.plugins.formats.acmi.replay import LOCAL, LOCAL_PLANE
-from skygram.plugins.formats.acmi.version2 import NO_HEIGHT, OWN_ID
+from skygram.plugins.formats.acmi.replay import LOCAL_PLANE
+from skygram.plugins.formats.acmi.version2 import LOCAL, NO_HEIGHT, OWN_ID
 from skygram.plugins.formats.labels import COLOURS, properties_to_write
 from skygram.plugins.formats.numbers import decimals
 from skygram.plugins.formats.reports import reports_of

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 
 from attrs import frozen
@@ -196,10 +197,12 @@ def _words(header: str) -> list[str]:
     return re.findall(r"[^\W_]+", letters.casefold())
 
 
+@lru_cache(maxsize=4096)
 def _key(header: str) -> str:
     return "".join(_words(header))
 
 
+@lru_cache(maxsize=4096)
 def _stem_and_unit(header: str) -> tuple[str, str | None]:
     """`Altitude (ft MSL)` is `altitudemsl` in `ft`."""
     words = _words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))

@@ -34,6 +34,8 @@ def recording_from(
         values[role] = cells.angle(role) if geographic else cells.length(role, "position")
     if "height" in layout:
         values["height"] = cells.length("height", "height")
+    elif geographic:
+        notes.append("No column is known to hold heights. If one does, name it with --column height=HEADER.")
     readable = _readable(table, values, source, notes)
     time, first, second, *height = values.values()
     reports = table.select(
@@ -68,9 +70,10 @@ def _readable(table: pl.DataFrame, values: dict[str, pl.Series], source: Source,
     faulty = faults.select(pl.any_horizontal(pl.all())).to_series()
     if not faulty.any():
         return ~faulty
-    time, first, second, *_ = values.values()
-    damaged = faulty & (first.is_not_null() | second.is_not_null() | time.is_not_null())
-    fatal = damaged.sum() > _TOLERATED * len(table) or faulty.all()
+    _, first, second, *_ = values.values()
+    worded = table["time"].cast(pl.String).str.contains(r"^\pL\D*$").fill_null(False)
+    damaged = faulty & ~worded & (values["time"].is_not_null() | first.is_not_null() | second.is_not_null())
+    fatal = damaged.sum() > _TOLERATED * len(table) or faulty.sum() > len(table) / 2
     row = int((damaged if fatal and damaged.any() else faulty).arg_true()[0])
     role = next(role for role in values if faults[role][row])
     fault = f"'{str(table[role][row])[:40]}' cannot be read as {'a time' if role == 'time' else 'a number'}"

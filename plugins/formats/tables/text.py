@@ -89,13 +89,13 @@ def _whole_rows(body: bytes, header: _Header, source: Source, notes: Notes) -> b
     if separator == b" ":
         body = re.sub(rb"(?m)^ | $", b"", re.sub(rb"[ \t]+", b" ", body))
     elif b' "' in body:
-        body = re.sub(re.escape(separator) + rb' +"', separator + b'"', body)
-    rows, _, last = body.rpartition(b"\n")
-    if rows and last.strip() and last.count(separator) < rows.rpartition(b"\n")[2].count(separator):
-        cells = sum(1 for _ in re.finditer(re.escape(separator), last)) + 1
-        if cells < len(header.cells) and b'"' not in last:
-            notes.append("Dropped the last row, which stops part way. The file may be truncated.")
-            return rows
+        body = re.sub(rb'(?m)(^|%b) +"(?!")' % re.escape(separator), rb'\1"', body)
+    start = body.rfind(b"\n") + 1
+    last, before = body[start:], body[body.rfind(b"\n", 0, start - 1) + 1 : start]
+    cells = last.count(separator) + 1
+    if last.strip() and b'"' not in last and cells < min(len(header.cells), before.count(separator) + 1):
+        notes.append("Dropped the last row, which stops part way. The file may be truncated.")
+        return body[:start]
     return body
 
 
@@ -119,7 +119,9 @@ def _rows(body: bytes, header: _Header, layout: Layout, source: Source) -> pl.Da
             _first_odd_quote(body) + header.line,
             'Put a cell that holds a quotation mark inside a pair of them, and write that mark twice ("").',
         ) from None
-    table = trimmed(table).with_columns(pl.col(pl.String).str.replace(f"^'({FORMULA})", "$1"))
+    table = trimmed(table)
+    if b"'" in body:
+        table = table.with_columns(pl.col(pl.String).str.replace(f"^'({FORMULA})", "$1"))
     overlong = table.filter(pl.col("spare").is_not_null(), pl.col("time").str.contains(r"^[-+\d]"))
     if len(overlong):
         raise source.error(
