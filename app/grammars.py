@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from attrs import field, frozen
 
-from skygram.dsl import GrammarError, Report, Setting, Source, check_sources, compile_sources, load_sources
+from skygram.dsl import GrammarError, Report, Setting, Source, check_sources, compile_sources, load_sources, presets_of
 from skygram.engine.errors import InputError
 from skygram.engine.registry import Registry
 from skygram.engine.tables import RuleTables
@@ -24,6 +24,11 @@ class Grammar:
     """Its files, each after those that it imports."""
     settings: Mapping[str, Setting] = field(factory=dict)
     warnings: tuple[InputError, ...] = field(default=(), repr=False)
+
+    @property
+    def presets(self) -> Mapping[str, tuple[str, ...]]:
+        """The cases of each parameter that chooses a preset: `{"variant": ("A", "B")}`."""
+        return presets_of(self.sources)
 
     def with_settings(self, settings: Mapping[str, Setting]) -> "Grammar":
         """The same grammar with more parameters set. Its files are not read again."""

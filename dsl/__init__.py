@@ -6,7 +6,7 @@ from pathlib import Path
 from skygram.dsl.checking import Report, check_sources
 from skygram.dsl.compiler import Compilation, compile_sources
 from skygram.dsl.diagnostics import GrammarError
-from skygram.dsl.parameters import Setting
+from skygram.dsl.parameters import Setting, presets_of
 from skygram.dsl.reading import Source
 from skygram.dsl.sources import library, load_sources
 from skygram.engine.registry import Registry
@@ -23,6 +23,7 @@ __all__ = [
     "compile_text",
     "library",
     "load_sources",
+    "presets_of",
 ]
 
 

@@ -88,6 +88,8 @@ class Categories:
 
     def _combinator(self, declaration: Declared[syntax.Combinator]) -> Combinator:
         node, layer = declaration.node, cast(Layer, declaration.node.layer)
+        if len(node.inputs) > limits.CATEGORY_ATOMS:
+            raise InputError(f"a combinator may have at most {limits.CATEGORY_ATOMS} inputs")
         *inputs, output = (self._pattern(part, declaration.source, layer) for part in (*node.inputs, node.output))
         if unbound := letters(output).difference(*map(letters, inputs)):
             raise InputError(

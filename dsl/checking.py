@@ -1,16 +1,14 @@
 """Checking a grammar."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from skygram.dsl import syntax
 from skygram.dsl.compiler import compile_sources
 from skygram.dsl.diagnostics import Diagnostics, GrammarError
 from skygram.dsl.lints import lint
-from skygram.dsl.parameters import Setting
+from skygram.dsl.parameters import Setting, presets_of
 from skygram.dsl.reading import Source
-from skygram.dsl.sources import declared
 from skygram.engine.errors import InputError
 from skygram.engine.registry import Registry
 from skygram.engine.tables import RuleTables
@@ -57,11 +55,6 @@ def check_sources(
 
 def _other_cases(
     sources: Sequence[Source], tables: RuleTables, settings: Mapping[str, Setting]
-) -> Iterator[tuple[str, str]]:
-    """The cases of the presets in the file that is checked. Those of the files that it imports are theirs to check."""
-    for preset in declared(sources[-1:], syntax.Preset):
-        name = preset.node.name
-        for case, _ in preset.node.cases if name not in settings else ():
-            written = preset.source.quote(case.at, case.end)
-            if written.strip('"') != tables.parameters[name]:
-                yield name, written
+) -> list[tuple[str, str]]:
+    unset = {name: cases for name, cases in presets_of(sources).items() if name not in settings}
+    return [(name, case) for name, cases in unset.items() for case in cases if case != tables.parameters[name]]

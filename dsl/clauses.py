@@ -68,7 +68,7 @@ class Clauses:
         if node.kind == "proposition":
             formula = self._formula(declaration, {}).expression
         elif node.formula:
-            formula = self._resolver.known_value(node.formula, context).expression
+            formula = self._resolver.typed(node.formula, context, "truth").expression
         return Clause(node.kind, node.name, node.title, formula, attributes, declaration.location)
 
     def _context(self, declaration: _Clause) -> Context:

@@ -9,7 +9,7 @@ from skygram.dsl import limits, soundness, syntax
 from skygram.dsl.categories import Categories
 from skygram.dsl.clauses import Clauses
 from skygram.dsl.context import Context
-from skygram.dsl.diagnostics import Diagnostics, GrammarError
+from skygram.dsl.diagnostics import Diagnostics, GrammarError, suggest
 from skygram.dsl.evidence import Evidence
 from skygram.dsl.lexicon import Draft, DraftRule, Lexicon, spell
 from skygram.dsl.missions import DraftMission, MissionReader
@@ -20,7 +20,7 @@ from skygram.dsl.sources import Declared, Namespace, declared
 from skygram.dsl.tabulation import Rows, digest, productive
 from skygram.dsl.tactics import Tactics, property_of, purpose_of, weight_of
 from skygram.engine.clauses import check_clauses
-from skygram.engine.errors import InputError, Location, did_you_mean
+from skygram.engine.errors import InputError, Location
 from skygram.engine.registry import Registry
 from skygram.engine.tables import MEMBER, Clause, RuleTables, Symbol
 
@@ -173,7 +173,7 @@ class _Compiler:
         for review in declared(self._sources, syntax.Review):
             if review.node.name not in self._missions:
                 message = f"there is no mission '{review.node.name}', so this review is not used"
-                self._diagnostics.warn(message, review.location, did_you_mean(review.node.name, self._missions))
+                self._diagnostics.warn(message, review.location, suggest(review.node.name, self._missions))
 
     def _check_derivable(
         self, alive: set[Draft], start: list[Draft], groups: list[Draft], missions: list[DraftMission]

@@ -1,6 +1,7 @@
 """A Pygments lexer for .sky files."""
 
 import re
+from collections.abc import Callable
 from typing import ClassVar
 
 from pygments.lexer import RegexLexer, bygroups, words
@@ -12,13 +13,14 @@ from skygram.dsl.reading import DECLARING_WORDS
 from skygram.engine.tables import MEMBER, PLAIN
 
 _WORD = r"[^\W\d]\w*"
+_groups: Callable[..., object] = bygroups
 _DEFINING = [word for word in DECLARING_WORDS if word not in ("combinator", "replace", "category", "start")]
 
 
 class SkyLexer(RegexLexer):
     name = "skygram"
-    aliases: ClassVar[list[str]] = ["sky", "skygram"]  # type: ignore[misc]
-    filenames: ClassVar[list[str]] = ["*.sky"]  # type: ignore[misc]
+    aliases: ClassVar[list[str]] = ["sky", "skygram"]
+    filenames: ClassVar[list[str]] = ["*.sky"]
     flags = re.MULTILINE
 
     tokens: ClassVar = {
@@ -28,11 +30,11 @@ class SkyLexer(RegexLexer):
             (r'"([^"\\\n]|\\.)*"', String),
             (
                 rf"\b({'|'.join([*_DEFINING, 'team', 'place', 'window'])})([ \t]+)({_WORD})",
-                bygroups(Keyword.Declaration, Whitespace, Name.Function),
+                _groups(Keyword.Declaration, Whitespace, Name.Function),
             ),
             (
                 rf"(\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)(?:([ \t]*)({UNIT_PATTERN}(?:/{UNIT_PATTERN})?)(?!\w))?",
-                bygroups(Number, Whitespace, Keyword.Type),
+                _groups(Number, Whitespace, Keyword.Type),
             ),
             (rf"{_WORD}(?=[ \t]*:)", Name.Attribute),
             (words(keywords(), suffix=r"\b"), Keyword),

@@ -10,6 +10,7 @@ SYMBOLS = 50_000
 INSTANCES = 1_000
 """Distinct lists of arguments with which one tactic is called."""
 REPEATS = 500
+MEMBERS = 1_000
 CATEGORY_ATOMS = 8
 CATEGORIES = 2_000
 """Categories that the combinators may derive in one closure."""

@@ -57,7 +57,7 @@ def _details(symbol: Symbol) -> Iterator[str]:
 def _rule(tables: RuleTables, rule: Rule) -> str:
     children = "  ".join(f"{tables.symbols[n].name or tables.symbols[n].category} [{n}]" for n in rule.children)
     odds = f"{math.exp(-rule.cost):.3g}" if rule.use == "script" else f"{rule.use}, cost {rule.cost:.3g}"
-    return f"<={rule.combinator or '':<3} {children}  ({odds})"
+    return f"<- {rule.combinator or '':<2} {children}  ({odds})"
 
 
 def signature(name: str, provided: object) -> str:

@@ -1,6 +1,7 @@
 """Missions: their places, windows, teams and clauses."""
 
 from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
 
 from attrs import evolve, frozen
 
@@ -15,7 +16,7 @@ from skygram.dsl.sugar import Piece
 from skygram.dsl.tactics import Tactics, purpose_of, weight_of
 from skygram.dsl.teams import Flight, Token, categories_flown, combine, read_team, role_of
 from skygram.engine.errors import InputError
-from skygram.engine.expressions import Expression
+from skygram.engine.expressions import Expression, names
 from skygram.engine.script import Part, Step, Then
 from skygram.engine.tables import PLAIN, Mission, Place, Symbol
 from skygram.engine.units import LENGTH
@@ -45,7 +46,7 @@ class MissionReader:
         self._absent_cost = absent_cost
         self._emitter = tactics.emitter(declaration.node.name, declaration.location)
         self._sugar = evolve(self._emitter.sugar, layer="set")
-        self._names = _names(declaration, resolver)
+        self._names = _declared_names(declaration, resolver)
         self._context = Context(declaration.source, mission=self._names)
         self._tokens: list[list[Draft]] = []
 
@@ -55,6 +56,8 @@ class MissionReader:
         node, context, resolver = self._node, self._context, self._resolver
         clauses = Clauses(reviews, shared, self._names, resolver).compile()
         places = resolver.diagnostics.each(node.each(syntax.Place), context.locate, self._place)
+        with resolver.diagnostics.recovering(self._sugar.location):
+            _check_placing(places)
         windows = dict(resolver.diagnostics.each(node.each(syntax.Window), context.locate, self._window))
         teams = resolver.diagnostics.each(node.each(syntax.Team), context.locate, self._team)
         flights = [flight for flight in teams if flight.node.body and flight.team.chance]
@@ -137,16 +140,28 @@ class MissionReader:
         return draft
 
 
-def _names(declaration: Declared[syntax.Mission], resolver: Resolver) -> dict[str, list[str]]:
+def _check_placing(places: Sequence[Place]) -> None:
+    graph = {
+        place.name: [name.name for name in names(place.position) if name.sort == "place"]
+        for place in places
+        if place.position
+    }
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        raise InputError(f"places are located from each other: {' -> '.join(reversed(error.args[1]))}") from None
+
+
+def _declared_names(declaration: Declared[syntax.Mission], resolver: Resolver) -> dict[str, list[str]]:
     node, context = declaration.node, Context(declaration.source)
-    names: dict[str, list[str]] = {}
+    found: dict[str, list[str]] = {}
     for sort, kind in (("place", syntax.Place), ("window", syntax.Window), ("role", syntax.Team)):
-        names[sort] = []
+        found[sort] = []
         for item in node.each(kind):
-            if item.name in names[sort]:
+            if item.name in found[sort]:
                 resolver.diagnostics.error(f"'{item.name}' is declared twice in '{node.name}'", context.locate(item))
-            names[sort].append(item.name)
+            found[sort].append(item.name)
     for team in node.each(syntax.Team):
         with resolver.diagnostics.recovering():
-            names["role"].append(role_of(team, context, resolver))
-    return names
+            found["role"].append(role_of(team, context, resolver))
+    return found

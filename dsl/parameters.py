@@ -143,6 +143,15 @@ class Parameters:
                 _like(self._written(usual.node.value, usual.source), self._written(assignment.value, preset.source))
 
 
+def presets_of(sources: Sequence[Source]) -> dict[str, tuple[str, ...]]:
+    """The cases of each parameter that chooses a preset, written as settings."""
+    cases: dict[str, dict[str, None]] = {}
+    for preset in declared(sources, syntax.Preset):
+        written = (preset.source.quote(case.at, case.end).strip('"') for case, _ in preset.node.cases)
+        cases.setdefault(preset.node.name, {}).update(dict.fromkeys(written))
+    return {name: tuple(found) for name, found in cases.items()}
+
+
 def _case_value(case: syntax.Expression) -> object:
     return case.value if isinstance(case, syntax.Literal) else case.name if isinstance(case, syntax.Reference) else None
 

@@ -131,7 +131,7 @@ class Resolver:
 
     def conform(self, value: Value, sort: ValueSort, context: Context) -> Value:
         """Check a value's sort. A bare word or a text becomes the name of the sort that is wanted."""
-        if value.sort == "list" and (sort in NAMED_SORTS or sort in ("text", "any")):
+        if value.sort == "list" and sort in ("role", "type", "tactic", "text", "any"):
             return map_items(value, lambda item: self.conform(item, sort, context))
         if sort in NAMED_SORTS and value.sort in ("word", "text") and value.constant is not None:
             return self._name(value, str(sort), context)
@@ -284,6 +284,8 @@ class Resolver:
                 self.value(node, context)  # refuses an empty range
             return low, high
         value = self.known_value(node, context)
+        if not value.random and not isinstance(node, syntax.Reference):
+            raise value.refuse(f"'{value.text}' is one value, not a range", "Write a range with two dots: 'a .. b'.")
         low, high = (evolve(value, expression=Constant(bound), draw=None) for bound in bounds_of(value))
         return low, high
 

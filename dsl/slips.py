@@ -33,7 +33,11 @@ _SLIPS = (
     (r"", r"!(?!=)", "Write 'not'."),
     (r"", r"\u2026", "A range has two dots: 'a .. b'."),
     (r"\.\.$", r"\.", "A range has two dots: 'a .. b'."),
-    (r"\d$", r",\d", "Write numbers with a decimal point and no thousands separator: 1.5, 30000."),
+    (r"\b(between|to)\s+$", r"-?\d", "A range is written 'in a .. b'."),
+    (r"\bteam\s+\w+\s*:\s*[^\W\d]\w*\s+flies\s+$", r"", "Give the count before the type: '2 fighter'."),
+    (r"\bon\s+\w+\s+$", r"\w", "A trigger's arguments go in brackets: 'on incursion(within: 15 nm)'."),
+    (r"\{[^}]*$", r"\w+\s*=(?![=>])", "Give an attribute with a colon: 'name: value'."),
+    (r"\d ?$", r",\d|\d{3}\b", "Write numbers with a decimal point and no thousands separator: 1.5, 30000."),
     (r"(?<![\w.])$", r"\.\d", "Put a digit before the decimal point: 0.5."),
     (r"\b(where|require|usually|link|if)\b[^\n{}]*$", r"=(?![=>])", "Compare with '==', or give a model with '~'."),
     (r"\bparameter\s+\w+\s*$", r"[^=]", "A parameter is written 'parameter NAME = VALUE'."),
@@ -82,7 +86,7 @@ def _known_slip(before: str, after: str) -> str | None:
 def _misspelling(before: str, word: str, expected: list[str]) -> str | None:
     if not word.isidentifier():
         return None
-    if close := get_close_matches(f"'{word.lower()}'", expected, n=1, cutoff=0.8):
+    if close := get_close_matches(f"'{word.lower()}'", expected, n=1, cutoff=0.75):
         return f"Did you mean {close[0]}?"
     if re.search(r"(?<!\w)[\d.]+\s*$", before):
         return _UNIT_HINT

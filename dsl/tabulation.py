@@ -10,6 +10,9 @@ import attrs
 from skygram.dsl.lexicon import Draft, DraftRule
 from skygram.engine.tables import Rule, Terminal
 
+_LEAST_WEIGHT = math.ulp(0.0)
+"""Stands for a product of chances that has underflowed."""
+
 
 def productive(drafts: Sequence[Draft]) -> set[Draft]:
     """The drafts from which script rules lead to terminals."""
@@ -37,9 +40,9 @@ class Rows:
         self._rules: list[Rule] = []
         for parent, draft in enumerate(self.drafts):
             rules = _merged(rule for rule in draft.all_rules if alive.issuperset(rule.children))
-            total = sum(rule.weight for rule in rules if rule.use == "script")
+            total = sum(rule.weight for rule in rules if rule.use == "script") or _LEAST_WEIGHT
             for rule in rules:
-                cost = math.log(total) - math.log(rule.weight) if rule.use == "script" else rule.weight
+                cost = math.log(total) - math.log(rule.weight or _LEAST_WEIGHT) if rule.use == "script" else rule.weight
                 children = tuple(map(self._number, rule.children))
                 self._rules.append(Rule(parent, children, cost, rule.combinator, rule.head, rule.use))
 

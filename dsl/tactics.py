@@ -34,7 +34,8 @@ from skygram.engine.script import Draw, Part, Step, TacticPlugin
 from skygram.engine.tables import MEMBER, PLAIN, Symbol
 from skygram.engine.units import UNITS
 
-_KEYWORDS = ("then", "where", "require", "usually", "against", "finally", "weight", "intent", "task", "draw")
+_CLAUSE_KEYWORDS = ("then", "where", "require", "usually", "against", "finally", "weight", "intent", "task", "draw")
+_BODY_KEYWORDS = ("or", "if", "else", "on", "do", "each", "together", "repeat", "chance", "recognise")
 
 
 class Tactics:
@@ -88,6 +89,8 @@ class Tactics:
         node, source = declaration.node, declaration.source
         if node.name in (PLAIN, MEMBER, RESUME, *self._registry.kinematics):
             raise InputError(f"'{node.name}' is already a step of its own", hint="Give the tactic another name.")
+        if node.name in _CLAUSE_KEYWORDS or node.name in _BODY_KEYWORDS:
+            raise InputError(f"'{node.name}' is a word of the language", hint="Give the tactic another name.")
         categories = [self._categories.resolve(category, source, "sequence") for category in node.categories]
         required = [formal.name for formal in node.formals if is_required(formal)]
         if required and categories:
@@ -223,7 +226,7 @@ def _stray_step(bodies: Sequence[syntax.Body], context: Context) -> InputError:
     for body in bodies:
         location = context.locate(body)
         word = re.match(r"\w*", context.source.text[body.at :])
-        if close := get_close_matches(word.group() if word else "", _KEYWORDS, n=1, cutoff=0.75):
+        if close := get_close_matches(word.group() if word else "", _CLAUSE_KEYWORDS, n=1, cutoff=0.75):
             return InputError(f"'{word and word.group()}' is out of place", location, f"Did you mean '{close[0]}'?")
         if re.search(r"(?<!\w)[\d.]+\s*$", location.source[: location.column - 1]):
             return InputError(

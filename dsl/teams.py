@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from attrs import frozen
 
-from skygram.dsl import syntax
+from skygram.dsl import limits, syntax
 from skygram.dsl.categories import Categories
 from skygram.dsl.combinators import Closure, Item
 from skygram.dsl.context import Context
@@ -18,8 +18,6 @@ from skygram.dsl.values import counts_of
 from skygram.engine.errors import InputError
 from skygram.engine.expressions import Name
 from skygram.engine.tables import Symbol, Team
-
-_MOST_MEMBERS = 1000
 
 
 @frozen(eq=False)
@@ -90,8 +88,8 @@ def _counted(
     counted: tuple[syntax.Expression, syntax.Reference], context: Context, resolver: Resolver
 ) -> tuple[tuple[int, int], str]:
     count = resolver.known_value(counted[0], context)
-    if counts_of(count)[1] > _MOST_MEMBERS:
-        raise count.refuse(f"a count may be at most {_MOST_MEMBERS:,}")
+    if counts_of(count)[1] > limits.MEMBERS:
+        raise count.refuse(f"a count may be at most {limits.MEMBERS:,}")
     kind = resolver.typed(counted[1], context, "type")
     if not isinstance(kind.expression, Name):
         raise kind.refuse(f"expected one type, but '{kind.text}' is not")

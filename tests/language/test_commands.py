@@ -10,7 +10,8 @@ from skygram.engine.api import LENGTH, Parameter, Step, TacticPlugin, hookimpl
 
 @hookimpl
 def register_tactics(register):
-    register(TacticPlugin("hop", lambda folder, height: Step("climb", {"climb": height}), (Parameter("height", LENGTH),)))
+    build = lambda folder, height: Step("climb", {"climb": height})
+    register(TacticPlugin("hop", build, (Parameter("height", LENGTH),)))
 """
 
 
@@ -42,10 +43,10 @@ def test_rules_shows_one_tactic_with_its_settings(cli, tmp_path):
     )
     assert cli("rules", tmp_path / "g.sky", "--only", "t", "--set", "w=3").out.splitlines() == [
         "[0] stage t",
-        "    <=    t.1 [2]  (1)",
+        "    <-    t.1 [2]  (1)",
         "[2] t.1",
-        "    <=    turn [4]  (0.25)",
-        "    <=    climb [5]  (0.75)",
+        "    <-    turn [4]  (0.25)",
+        "    <-    climb [5]  (0.75)",
         "[4] terminal turn",
         "    turned: 9 deg",
         "[5] terminal climb",

@@ -157,3 +157,14 @@ def test_another_version_of_lark_builds_its_own_tables(monkeypatch):
     usual = lalr.parser().parse(text, start="file")
     monkeypatch.setattr("lark.__version__", "0")
     assert repr(lalr.parser.__wrapped__().parse(text, start="file")) == repr(usual)
+
+
+def test_a_grammar_lists_its_presets_and_can_be_set_again(folder):
+    grammar = load_grammar(folder(main=VARIANTS) / "main.sky", settings={"reach": "1 m"})
+    assert grammar.presets == {"variant": ("A", "C")}
+    assert {"twice": 2, "armed": True}.items() <= grammar.with_settings({"variant": "C"}).tables.parameters.items()
+
+
+def test_all_the_library_missions_can_compete():
+    names = ["sneak_attack", "oca", "cas", "dca", "interdiction", "strategic_attack", "csar"]
+    assert list(load_grammar(names).tables.missions) == names

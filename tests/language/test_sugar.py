@@ -99,6 +99,11 @@ def test_a_body_of_distinct_steps_has_one_derivation_for_each_sentence(compiled,
     assert len(sentences) == len(set(sentences))
 
 
+def test_a_chance_too_small_for_a_float_keeps_a_finite_cost(compiled):
+    tables = compiled("tactic t { chance 1e-300 { a }+ then b }")
+    assert all(math.isfinite(rule.cost) for rules in tables.rules_of for rule in rules)
+
+
 def test_size_is_linear_in_the_number_of_optional_steps(compiled):
     sizes = [len(compiled("tactic t { b " + "then a? " * n + "}").symbols) for n in (20, 40, 60)]
     assert sizes[2] - sizes[1] == sizes[1] - sizes[0] == 40
