@@ -15,6 +15,7 @@ lint: .venv/lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p skygram
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -6,6 +6,8 @@ from datetime import timedelta
 
 from skygram.engine.recording import Event
 from skygram.engine.situation import Node, Situation, Tree
+from skygram.inventory import printable
+from skygram.wording import Wording
 
 _PASSED_OVER = ("situation", "operations", "sortie")
 _MOST_NAMES = 6
@@ -21,19 +23,14 @@ _VERBS = {
 
 def outline(situation: Situation, tree: Tree | None = None) -> str:
     """The best tree, or the one given, then the main events and how the rival trees differ."""
-    return "\n".join(_Outline(situation).lines(tree or situation.trees[0]))
+    return "\n".join(map(printable, _Outline(situation).lines(tree or situation.trees[0])))
 
 
 class _Outline:
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
-        shared = Counter(track.name for track in situation.tracks)
-        self.names = {
-            track.id: _one_line(f"{track.name} ({track.id})" if shared[track.name] > 1 else track.name)
-            if track.name
-            else _one_line(track.id)
-            for track in situation.tracks
-        }
+        wording = Wording(situation)
+        self.names, self.clock = wording.names, wording.clock
 
     def lines(self, tree: Tree) -> Iterator[str]:
         situation, root = self.situation, tree.root
@@ -43,17 +40,12 @@ class _Outline:
         yield f"Tracks: {counts}. From {self.clock(root.begin)} to {self.clock(root.end)}{day}."
         for force in root.children:
             allegiance = f" ({force.intent.allegiance})" if force.intent and force.intent.allegiance else ""
-            yield f"\n{force.side.capitalize() + ' force' if force.side else 'No known side'}{allegiance}"
+            yield ""
+            yield f"{force.side.capitalize() + ' force' if force.side else 'No known side'}{allegiance}"
             yield from self._nodes(force.children, force, 0)
         yield from _section("Events", self._events(), _MOST_EVENTS)
         rivals = (f"  {self._rival(tree, other)}" for other in situation.trees if other is not tree)
         yield from _section("Other readings", list(rivals), _MOST_EVENTS)
-
-    def clock(self, seconds: float) -> str:
-        if self.situation.epoch:
-            return f"{self.situation.epoch + timedelta(seconds=round(seconds)):%H:%M:%S}"
-        minutes, second = divmod(abs(round(seconds)), 60)
-        return f"{'-' * (seconds < 0)}{minutes // 60:02}:{minutes % 60:02}:{second:02}"
 
     def who(self, assets: Iterable[str]) -> str:
         names = [self.names.get(asset, asset) for asset in assets]
@@ -78,7 +70,7 @@ class _Outline:
         if node.kind == "object" and (node.assets != above.assets or above.name == "force" or node.label):
             title += f": {self.who(node.assets)}"
         if node.task:
-            title += f", to {_one_line(node.task)}"
+            title += f", to {node.task}"
         if node.confidence < 0.95:
             title += f" ({node.confidence:.0%})"
         yield f"  {self.clock(node.begin)}-{self.clock(node.end)}  {'  ' * depth}{title}"
@@ -91,7 +83,7 @@ class _Outline:
         source, target, weapon = (
             self.names.get(id or "", "someone") for id in (event.source, event.target, event.weapon)
         )
-        text = _VERBS[event.kind].format(source=source, target=target, weapon=weapon, text=_one_line(event.text or ""))
+        text = _VERBS[event.kind].format(source=source, target=target, weapon=weapon, text=event.text)
         return f"{text} at {target}" if event.kind == "launch" and event.target else text
 
     def _rival(self, best: Tree, other: Tree) -> str:
@@ -113,8 +105,7 @@ def _claims(tree: Tree) -> dict[object, Node]:
 
 def _section(title: str, lines: list[str], most: int) -> Iterator[str]:
     if lines:
-        yield f"\n{title}"
-        yield from lines[:most]
+        yield from ("", title, *lines[:most])
     if len(lines) > most:
         yield f"  and {len(lines) - most} more"
 
@@ -131,8 +122,3 @@ def _is_idle(node: Node) -> bool:
     """Alone, and doing one thing that no factor speaks for."""
     alone = node.kind == "object" and not (node.factors or node.label or node.predecessors) and len(node.assets) == 1
     return alone and len(node.children) == 1 and not node.children[0].factors
-
-
-def _one_line(text: str) -> str:
-    """Users' text, with nothing in it that a terminal would act on."""
-    return "".join(character if character.isprintable() else " " for character in text)

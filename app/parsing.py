@@ -11,7 +11,8 @@ from skygram.engine.account import Account
 from skygram.engine.cleaning import observe
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.formats import Reading
-from skygram.engine.parser import Model, extract
+from skygram.engine.model import Model
+from skygram.engine.parser import Extraction, extract
 from skygram.engine.plan import Plan
 from skygram.engine.scene import Scene
 from skygram.engine.situation import Situation
@@ -25,12 +26,17 @@ PlanLike: TypeAlias = str | Path | PlanFile | Plan | None
 
 @frozen(eq=False)
 class Analysis:
-    """A situation, with what it was made from. `accounts` holds the layers of each of its trees."""
+    """A situation, with what it was made from."""
 
     grammar: Grammar
     scene: Scene
     situation: Situation
-    accounts: tuple[Account, ...]
+    extraction: Extraction
+
+    @property
+    def accounts(self) -> tuple[Account, ...]:
+        """The layers of each tree."""
+        return tuple(reading.account for reading in self.extraction.readings)
 
 
 def parse(
@@ -76,8 +82,8 @@ def analyse(
         recorded, tables.parameters, registry, plan.resolve(recorded) if isinstance(plan, PlanFile) else plan
     )
     found = extract(Model(scene, tables, registry), most=trees, beam=beam)
-    portfolio = (assemble(scene, tables, registry, one.account, one.probability, one.cost) for one in found)
-    return Analysis(loaded, scene, situation_of(scene, tables, portfolio), tuple(one.account for one in found))
+    portfolio = (assemble(scene, tables, registry, one.account, one.probability, one.cost) for one in found.readings)
+    return Analysis(loaded, scene, situation_of(scene, tables, portfolio), found)
 
 
 def grammar_for(plan: PlanFile | Plan, grammar: GrammarLike = None, plugins: Iterable[object] = ()) -> Grammar:

@@ -1,21 +1,34 @@
-"""Situations in files."""
+"""Situations in files: writing, reading and comparing them."""
 
 from pathlib import Path
 
-import msgspec
+from attrs import asdict
 
 from skygram._documents import read_json
-from skygram.engine.errors import Location
-from skygram.engine.files import write_text
+from skygram.engine import measures
+from skygram.engine.errors import InputError, Location
+from skygram.engine.files import write_json
 from skygram.engine.situation import Situation
-from skygram.engine.trees.documents import from_json, to_json
+from skygram.engine.trees.documents import FORMAT, from_json
 
 
 def write_situation(situation: Situation, path: str | Path) -> None:
     """Write the situation as JSON, atomically."""
-    write_text(Path(path), msgspec.json.encode(to_json(situation)).decode() + "\n")
+    write_json(Path(path), {"format": FORMAT, **asdict(situation, recurse=False)})
 
 
 def read_situation(path: str | Path) -> Situation:
     """Read the JSON of a parse, a truth file or a debrief."""
     return from_json(read_json(Path(path)), Location(str(path)))
+
+
+def compare(
+    found: Situation | str | Path, truth: Situation | str | Path, *, margin: float = 0.0
+) -> measures.Comparison:
+    """Hold a parse against the truth of the same recording. Seconds within `margin` of a true change are left out."""
+    ours, theirs = (one if isinstance(one, Situation) else read_situation(one) for one in (found, truth))
+    if not {track.id for track in ours.tracks} & {track.id for track in theirs.tracks}:
+        raise InputError(
+            "the parse and the truth have no track in common", hint="Compare two accounts of one recording."
+        )
+    return measures.compare(ours, theirs, margin)

@@ -60,7 +60,9 @@ def formations():
         true = true_pairs(found.scene.recording)
         guesses = {"skygram": timeline(found.situation, "formation", 2)}
         guesses |= {f"baseline {d / 1000} km": formation_pairs(found.scene.tracks, d) for d in BASELINES}
-        counts = (f"{name} {len(true & set(pairs))} true, {len(set(pairs) - true)} false" for name, pairs in guesses.items())
+        counts = (
+            f"{name} {len(true & set(pairs))} true, {len(set(pairs) - true)} false" for name, pairs in guesses.items()
+        )
         print(f"{file}, {len(true)} pairs: {'; '.join(counts)}")
 
 
@@ -96,9 +98,11 @@ def overlap(title, files, spans, within=None):
         return [(datetime.fromisoformat(f"{time}Z") - situation.epoch).total_seconds() for time in span]
 
     ratios = []
-    for track, span in zip(situation.tracks, spans, strict=True):
+    for track, span in zip(situation.tracks, sorted(spans), strict=True):
         low, high = seconds(within) if within else (track.begin, track.end)
-        ours, true = (unite((max(a, low), min(b, high)) for a, b in s) for s in (found.get((track.id,), ()), [seconds(span)]))
+        ours, true = (
+            unite((max(a, low), min(b, high)) for a, b in s) for s in (found.get((track.id,), ()), [seconds(span)])
+        )
         common = agreement({0: ours}, {0: true})
         ratios.append(f"{common.both / (common.found + common.true - common.both):.3f}")
     print(f"{title}: orbit IoU {', '.join(ratios)}")
@@ -119,7 +123,9 @@ def crowds():
         groups = json.loads((DATA / f"crowds/{name}.truth.json").read_text())["groups"]
         true = {pair for group in groups for pair in combinations(sorted(set(group)), 2)}
         guesses = {name: timeline(found.situation, "formation", 2)}
-        guesses |= {f"  baseline at {d} m": formation_pairs(found.scene.tracks, d, gap=2, shortest=4) for d in (1.0, 1.5)}
+        guesses |= {
+            f"  baseline at {d} m": formation_pairs(found.scene.tracks, d, gap=2, shortest=4) for d in (1.0, 1.5)
+        }
         for title, pairs in guesses.items():
             show(title, Agreement(len(pairs), len(true), len(true & set(pairs))))
 

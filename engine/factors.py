@@ -43,8 +43,8 @@ class Factor:
         """Nats to add for each value. NaN stands for what the recording cannot tell, and costs nothing."""
         if not self.is_evidence:
             return np.zeros(np.shape(value))
-        ratio = np.exp(np.minimum(self._log_ratio(value), _MOST_GAIN))
-        with np.errstate(divide="ignore"):
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratio = np.exp(np.minimum(self._log_ratio(value), _MOST_GAIN))
             cost = np.where(np.isnan(value), 0.0, -np.log(self.slip + (1 - self.slip) * ratio))
         return cost if self.per is None else cost * np.maximum(duration, 1e-9) / self.per
 

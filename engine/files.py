@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skygram.engine.errors import InputError, Location
 
-__all__ = ["replacing", "write_text"]
+__all__ = ["replacing", "write_json", "write_text"]
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
@@ -32,6 +32,14 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write: {error.strerror or error}", Location(str(path))) from error
+
+
+def write_json(path: Path, document: object) -> None:
+    """Write JSON atomically."""
+    import msgspec
+
+    with replacing(path) as scratch:
+        scratch.write_bytes(msgspec.json.encode(document) + b"\n")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from attrs import frozen
+from attrs import asdict, frozen
 
 from skygram.engine.situation import Node, Situation
 
@@ -49,6 +49,25 @@ class Comparison:
     """In stages and objects."""
     boundary_error: float | None
     """The median number of seconds between the ends of matched nodes. Ends that the tracks fix are left out."""
+
+    def to_json(self) -> dict[str, Any]:
+        rates = {
+            name: {"f1": found.f1, "precision": found.precision, "recall": found.recall, **asdict(found)}
+            for name, found in self._agreements().items()
+        }
+        return {"format": "skygram.comparison/1", **rates, "boundary_error": self.boundary_error}
+
+    def __str__(self) -> str:
+        lines = [f"{'':12}{'F1':>7}{'precision':>11}{'recall':>8}{'true':>10}"]
+        for name, found in self._agreements().items():
+            size = f"{found.true:,.0f}{'' if name == 'nodes' else ' s'}"
+            lines.append(f"{name:12}{found.f1:7.3f}{found.precision:11.3f}{found.recall:8.3f}{size:>10}")
+        if self.boundary_error is not None:
+            lines.append(f"Median boundary error: {self.boundary_error:.1f} s")
+        return "\n".join(lines)
+
+    def _agreements(self) -> dict[str, Agreement]:
+        return {"formations": self.formations, "orbits": self.orbits, "nodes": self.nodes}
 
 
 def compare(found: Situation, truth: Situation, margin: float = 0.0) -> Comparison:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
+from importlib.metadata import entry_points
 from typing import Literal
 
 from attrs import field, frozen
 
 from skygram.engine.recording import Event, TrackKind
+from skygram.engine.units import UNITS
 
 __all__ = ["Derivation", "Evidence", "Intent", "Node", "Situation", "Store", "TrackSummary", "Tree"]
+
 
 
 @frozen
@@ -34,6 +37,15 @@ class Evidence:
     clause: str
     value: float | None
     cost: float
+    unit: str = ""
+    """The unit in which a reader of the clause would want the value."""
+
+    @property
+    def measured(self) -> str:
+        if self.value is None:
+            return "nothing"
+        value = self.value / (UNITS[self.unit][0] if self.unit in UNITS else 1)
+        return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f} {self.unit}".strip()
 
 
 @frozen
@@ -121,3 +133,7 @@ class Situation:
     def root(self) -> Node:
         """The root of the best tree."""
         return self.trees[0].root
+
+    def _repr_svg_(self) -> str:
+        """Notebooks draw the best tree. The drawing code is found by entry point, since the engine has none."""
+        return entry_points(group="skygram.display")["svg"].load()(self)

@@ -1,17 +1,24 @@
 """`skygram parse`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from skygram.cli._options import Grammars, JsonFile, PlanFile, Plugins, Recordings, Settings, pairs
+from skygram.cli._reading import with_reading
+from skygram.progress import showing
+
+if TYPE_CHECKING:
+    from skygram.engine.formats import Reading
 
 commands = typer.Typer()
 
 
 @commands.command()
+@with_reading
 def parse(
     recordings: Recordings,
+    reading: "Reading",
     grammar: Grammars = None,
     plan: PlanFile = None,
     json: JsonFile = None,
@@ -22,14 +29,25 @@ def parse(
 ) -> None:
     """Recognise the formations, tactics and mission in a recording."""
     from skygram.engine.files import check_outputs
+    from skygram.inventory import printable
     from skygram.outline import outline
-    from skygram.parsing import parse
+    from skygram.parsing import analyse
     from skygram.situations import write_situation
 
     check_outputs([json], [*recordings, *(grammar or ()), plan, *(plugin or ())])
-    situation = parse(
-        recordings, grammar, plan=plan, settings=pairs(settings), trees=trees, beam=beam, plugins=plugin or ()
-    )
+    with showing("Parsing"):
+        analysis = analyse(
+            recordings,
+            grammar,
+            plan=plan,
+            settings=pairs(settings),
+            trees=trees,
+            beam=beam,
+            reading=reading,
+            plugins=plugin or (),
+        )
+    for note in analysis.scene.recording.notes:
+        typer.echo(printable(note), err=True)
     if json:
-        write_situation(situation, json)
-    print(outline(situation))
+        write_situation(analysis.situation, json)
+    typer.echo(outline(analysis.situation))

@@ -1,22 +1,35 @@
 """Situation extraction (§8): from a scene to a portfolio of accounts."""
 
 import math
+from collections.abc import Sequence
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from skygram.engine.account import company_of
-from skygram.engine.parser.activities import parse_activities
+from skygram.engine.model import Model
+from skygram.engine.parser.activities import Activities, parse_activities
 from skygram.engine.parser.flights import find_flights, propose_cuts
 from skygram.engine.parser.groups import Group, parse_groups
 from skygram.engine.parser.missions import Casting, MissionParser
-from skygram.engine.parser.model import Model
-from skygram.engine.parser.portfolio import Reading, readings
+from skygram.engine.parser.portfolio import Reading, chances_of, readings
 
-__all__ = ["Model", "Reading", "extract"]
+__all__ = ["Extraction", "extract"]
 
 
-def extract(model: Model, *, most: int = 3, beam: float | None = None) -> list[Reading]:
-    """Parse the layers from the bottom up, and return at most `most` readings, best first.
+@frozen(eq=False)
+class Extraction:
+    """All that the parser found."""
+
+    model: Model
+    """With the formations and the activities known."""
+    activities: Activities
+    castings: Sequence[tuple[Casting | None, float]]
+    """The rival missions and their probabilities, best first. None stands for no mission."""
+    readings: Sequence[Reading]
+
+
+def extract(model: Model, *, most: int = 3, beam: float | None = None) -> Extraction:
+    """Parse the layers from the bottom up, and keep at most `most` readings, best first.
 
     A smaller `beam` is faster and may miss the best parse. An infinite one is exact over the proposed cuts.
     """
@@ -25,8 +38,10 @@ def extract(model: Model, *, most: int = 3, beam: float | None = None) -> list[R
     model = evolve(model, company=company_of(model.scene.tracks, (group.phrase for group in formations)))
     larger = [group for symbol in model.tables.groups[1:] if formations for group in parse_groups(model, symbol)]
     activities = parse_activities(model, beam)
-    finished = evolve(model, activities=[[activity.phrase for activity in found] for found in activities.found])
-    return readings(model, activities, formations + larger, _missions(finished, formations, beam), most)
+    model = evolve(model, activities=[[activity.phrase for activity in found] for found in activities.found])
+    castings = _missions(model, formations, beam)
+    found = readings(model, activities, formations + larger, castings, most)
+    return Extraction(model, activities, list(zip(castings, chances_of(castings), strict=True)), found)
 
 
 def _missions(model: Model, formations: list[Group], beam: float) -> list[Casting | None]:

@@ -8,10 +8,10 @@ from attrs import evolve, frozen
 
 from skygram.engine.account import Phrase
 from skygram.engine.arrays import Bools, Ints, ranges
+from skygram.engine.model import Model
 from skygram.engine.parser.automaton import Automaton
 from skygram.engine.parser.cover import Cover, Coverer
 from skygram.engine.parser.lattice import Lattice
-from skygram.engine.parser.model import Model
 from skygram.engine.spans import Spans
 
 NEAR_MISS = 3.0
@@ -55,11 +55,11 @@ def parse_activities(model: Model, beam: float, cuts: Bools | None = None) -> Ac
 
 
 def propose_cuts(model: Model) -> Bools:
-    """The ends of the segments, each quarter of a long turn, and wherever a track comes round to one of those."""
+    """The ends of the segments, each sixth of a long turn, and wherever a track comes round to one of those."""
     scene, segments = model.scene, model.segmentation
     is_cut = np.zeros(len(scene.tracks.time), bool)
     is_cut[segments.first] = is_cut[segments.last] = True
-    is_cut[_quarters(model)] = True
+    is_cut[_sixths(model)] = True
     if model.company is not None:
         is_cut[1:] |= np.diff(model.company >= 0)
     samples = np.flatnonzero(is_cut)
@@ -74,10 +74,11 @@ def propose_cuts(model: Model) -> Bools:
     return is_cut
 
 
-def _quarters(model: Model) -> Ints:
+def _sixths(model: Model) -> Ints:
+    """Cuts about every sixth of a circle along each turn that is more than a reversal."""
     segments, heading = model.segmentation, model.scene.tracks.heading
-    quarters = np.abs(heading[segments.last] - heading[segments.first]) / (math.pi / 2)
-    pieces = np.maximum(np.rint(quarters / 1.25), 1).astype(np.int64)
+    sixths = np.abs(heading[segments.last] - heading[segments.first]) / (math.pi / 3)
+    pieces = np.where(sixths > 3.4, np.ceil(sixths), 1).astype(np.int64)
     owner = np.repeat(np.arange(len(pieces)), pieces - 1)
     share = ranges(np.ones_like(pieces), pieces - 1) / pieces[owner]
     return segments.first[owner] + np.rint(share * (segments.last - segments.first)[owner]).astype(np.int64)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from attrs import frozen
 
 from skygram.engine.errors import InputError
-from skygram.engine.parser.model import Model
+from skygram.engine.model import Model
 from skygram.engine.tables import PLAIN, Rule
 
 MOST_STATES = 50_000

@@ -9,10 +9,10 @@ from numba import njit
 
 from skygram.engine.account import Departure, Phrase
 from skygram.engine.arrays import Floats, Ints
+from skygram.engine.model import Model
 from skygram.engine.parser.automaton import Arc, Automaton, Move
 from skygram.engine.parser.forest import Forest, Trees
 from skygram.engine.parser.lattice import Lattice
-from skygram.engine.parser.model import Model
 from skygram.engine.parser.spaces import Sequences
 from skygram.engine.tables import Rule
 

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from skygram.engine.account import Phrase
 from skygram.engine.arrays import Ints
-from skygram.engine.parser.model import Model
+from skygram.engine.model import Model
 from skygram.engine.partitions import components
 
 _TOGETHER = 0.35

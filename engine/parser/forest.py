@@ -13,8 +13,8 @@ from attrs import evolve, frozen
 from skygram.engine.account import Phrase
 from skygram.engine.arrays import Bools, Floats, Ints
 from skygram.engine.expressions import calls
+from skygram.engine.model import Model, Part
 from skygram.engine.parser import pivot_table
-from skygram.engine.parser.model import Model, Part
 from skygram.engine.parser.pivot_table import FIRST, LAST, LEFT, MARKS, RIGHT, RULE, SYMBOL, Context
 from skygram.engine.spans import Spans
 from skygram.engine.tables import Rule

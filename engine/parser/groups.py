@@ -7,10 +7,10 @@ from itertools import accumulate
 import numpy as np
 from attrs import evolve, frozen
 
-from skygram.engine.account import Phrase
+from skygram.engine.account import Phrase, company_of
+from skygram.engine.model import Model
 from skygram.engine.parser.forest import Forest, Trees
 from skygram.engine.parser.links import Link, find_links
-from skygram.engine.parser.model import Model
 from skygram.engine.parser.pivot_table import MOST_MEMBERS
 from skygram.engine.parser.spaces import Sets
 from skygram.engine.partitions import components
@@ -37,11 +37,14 @@ def parse_groups(model: Model, symbol: int) -> list[Group]:
     for link in links:
         by_part[part_of[link.one]].append(link)
     blink = model.scene.parameters[f"{model.tables.symbols[symbol].name}_blink"]
-    groups = []
-    for part in by_part.values():
-        for phrase, held in _constant_memberships(symbol, _align(model, part, blink)):
-            if found := derive(model, phrase):
-                groups.append(_weigh(*found, held))
+    memberships = [
+        membership
+        for part in by_part.values()
+        for membership in _constant_memberships(symbol, _align(model, part, blink))
+    ]
+    if model.company is None:
+        model = evolve(model, company=company_of(model.scene.tracks, (phrase for phrase, _ in memberships)))
+    groups = [_weigh(*found, held) for phrase, held in memberships if (found := derive(model, phrase))]
     return sorted(groups, key=lambda group: (group.phrase.begin, group.phrase.movers))
 
 

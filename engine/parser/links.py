@@ -8,7 +8,7 @@ from numba import njit
 
 from skygram.engine.arrays import Floats, Ints, ranges
 from skygram.engine.expressions import Call, Name, evaluate
-from skygram.engine.parser.model import Model
+from skygram.engine.model import Model
 from skygram.engine.spans import Pairs
 
 _LOOK = 8

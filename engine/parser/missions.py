@@ -10,12 +10,12 @@ from attrs import evolve, frozen
 from skygram.engine.account import Phrase
 from skygram.engine.arrays import Ints
 from skygram.engine.expressions import evaluate
+from skygram.engine.model import Model
 from skygram.engine.parser.automaton import Automaton
 from skygram.engine.parser.cover import Cover, Coverer
 from skygram.engine.parser.flights import Flight
 from skygram.engine.parser.forest import Forest, Trees
 from skygram.engine.parser.lattice import Lattice
-from skygram.engine.parser.model import Model
 from skygram.engine.parser.pivot_table import MOST_MEMBERS
 from skygram.engine.parser.spaces import Sets
 from skygram.engine.tables import Mission, Rule, Team

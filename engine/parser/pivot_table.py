@@ -89,7 +89,7 @@ def _pivot(
     heads = np.full((2, cuts, len(starts)), -1, np.int32)
     links = np.empty((room, 2), np.int32)
     slots = np.full(2 * room, -1, np.int32)
-    table, place, rank = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room)
+    table, place, rank = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
     for tree in range(count):
         rank[tree] = costs[tree] + toll * _size(trees[tree, FIRST], trees[tree, LAST], sets)
         _rise(table, place, rank, tree, tree)

@@ -6,7 +6,8 @@ those two were a formation, which mission it was. Readings that only move a boun
 
 import heapq
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
@@ -14,10 +15,10 @@ import numpy as np
 from attrs import evolve, frozen
 
 from skygram.engine.account import Account, Phrase
+from skygram.engine.model import Model
 from skygram.engine.parser.activities import Activities, Activity, is_usual, usual
 from skygram.engine.parser.groups import Group
 from skygram.engine.parser.missions import Casting
-from skygram.engine.parser.model import Model
 
 Edit: TypeAlias = Callable[[Account], Account]
 
@@ -43,13 +44,23 @@ def confidence(margin: float) -> float:
     return 1 / (1 + math.exp(-max(margin, -30.0)))
 
 
+def chances_of(castings: Sequence[Casting | None]) -> list[float]:
+    costs = np.array([casting.cost if casting else 0.0 for casting in castings])
+    odds = np.exp(costs.min() - costs)
+    return (odds / odds.sum()).tolist()
+
+
 def readings(
     model: Model, activities: Activities, groups: Sequence[Group], castings: Sequence[Casting | None], most: int
 ) -> list[Reading]:
     """`castings` are the rival missions, best first, with None for no mission at all."""
     costs = np.array([casting.cost if casting else 0.0 for casting in castings])
-    odds = np.exp(costs[0] - costs)
-    missions = [partial(_with_mission, c, float(odd / odds.sum())) for c, odd in zip(castings, odds, strict=True)]
+    chances: dict[Hashable, float] = defaultdict(float)
+    for casting, chance in zip(castings, chances_of(castings), strict=True):
+        for phrase in casting.phrase.walk() if casting else ():
+            if claim := _claim(model, casting, phrase):
+                chances[claim] += chance
+    missions = [partial(_with_mission, model, casting, chances) for casting in castings]
     best = missions[0](
         Account(
             model.segmentation.by_mover(),
@@ -108,10 +119,25 @@ def _activity_doubts(model: Model, activities: Activities) -> Iterator[_Doubt]:
             yield _Doubt([(-surest.cost, partial(_without_activities, model, episode))])
 
 
-def _with_mission(casting: Casting | None, chance: float, account: Account) -> Account:
+def _claim(model: Model, casting: Casting | None, phrase: Phrase) -> Hashable:
+    """What a mission's or a team's node asserts. Rival castings that assert the same pool their probability."""
+    symbol = model.tables.symbols[phrase.symbol]
+    if casting is None or symbol.kind not in ("mission", "team"):
+        return None
+    return (casting.mission.name, symbol.team.role, phrase.movers) if symbol.team else casting.mission.name
+
+
+def _with_mission(
+    model: Model, casting: Casting | None, chances: Mapping[Hashable, float], account: Account
+) -> Account:
+    def rated(phrase: Phrase) -> Phrase:
+        is_team = model.tables.symbols[phrase.symbol].team is not None
+        children = phrase.children if is_team else tuple(map(rated, phrase.children))
+        return evolve(phrase, children=children, confidence=chances.get(_claim(model, casting, phrase), 1.0))
+
     if casting is None:
         return evolve(account, mission=None, places={})
-    return evolve(account, mission=evolve(casting.phrase, confidence=chance), places=casting.places)
+    return evolve(account, mission=rated(casting.phrase), places=casting.places)
 
 
 def _without_group(group: Phrase, account: Account) -> Account:

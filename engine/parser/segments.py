@@ -41,11 +41,10 @@ class Segmentation:
     def excess(self, kinematic: Kinematic, spans: Spans) -> Floats:
         """What it costs to call each span one such segment, beyond what plain movement costs there.
 
-        A script saves the choice of kinematic. A bad fit grows only as its logarithm, since a real turn with a
-        pause in it is still a turn.
+        A bad fit grows only as its logarithm, since a real turn with a pause in it is still a turn.
         """
         cost = kinematic.misfit(spans) + _price(self.scene, self.names) - spans.change(self._spent)
-        return np.log1p(np.maximum(cost, 0.0)) - math.log(len(self.names))
+        return np.log1p(np.maximum(cost, 0.0))
 
     def by_mover(self) -> tuple[tuple[Segment, ...], ...]:
         tracks = self.scene.tracks

@@ -7,9 +7,9 @@ import numpy as np
 from skygram.engine.account import Phrase
 from skygram.engine.arrays import Floats, Ints
 from skygram.engine.expressions import Expression
+from skygram.engine.model import Model
 from skygram.engine.parser.forest import Trees, no_trees
 from skygram.engine.parser.lattice import Lattice
-from skygram.engine.parser.model import Model
 from skygram.engine.parser.pivot_table import Context
 from skygram.engine.spans import Spans
 

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from skygram.engine.account import Account, Phrase, company_of
-from skygram.engine.parser.model import Model
+from skygram.engine.model import Model
 from skygram.engine.partitions import components
 from skygram.engine.registry import Registry
 from skygram.engine.scene import Scene

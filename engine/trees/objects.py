@@ -6,8 +6,8 @@ from functools import partial
 from itertools import islice
 
 from skygram.engine.account import Phrase
+from skygram.engine.model import Model
 from skygram.engine.parser.groups import derive
-from skygram.engine.parser.model import Model
 from skygram.engine.situation import Derivation, Evidence, Node
 from skygram.engine.trees.derivations import derivation
 from skygram.engine.trees.nodes import NodeMaker

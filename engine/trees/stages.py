@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from attrs import evolve
+
 from skygram.engine.account import Phrase
 from skygram.engine.situation import Derivation, Node
 from skygram.engine.trees.derivations import derivation
@@ -14,9 +16,18 @@ class Stages:
     def __init__(self, objects: Objects, mission: Phrase) -> None:
         self.objects, self.mission = objects, mission
         self.layers, self.nodes, self.tables = objects.layers, objects.nodes, objects.tables
-        declared = [team.name for team in self.tables.missions[self.layers.name(mission)].teams]
         teams = {phrase: team for phrase in mission.walk() if (team := self.tables.symbols[phrase.symbol].team)}
+        declared = [
+            team.name
+            for template in self.tables.missions.values()
+            for team in template.teams
+            if template.symbol == mission.symbol
+        ]
         self.teams = sorted(teams, key=lambda phrase: declared.index(teams[phrase].name))
+        if not teams:
+            # A tactic that was flown by itself has one team, with no name.
+            self.teams = [evolve(mission, symbol=mission.symbol, rule=None, children=(mission,))]
+        self._team_of = {mover: team for team in self.teams for mover in team.movers}
         self._shown: dict[Phrase, str] = {}
 
     def mission_stage(self, teams: Sequence[Phrase]) -> Node:
@@ -43,7 +54,7 @@ class Stages:
                 symbol=self.tables.symbols[team.symbol],
                 thread="team",
                 derive=partial(self._derivation, team),
-                confidence=self.mission.confidence,
+                confidence=team.confidence,
             )
             self._shown[team] = node.id
             yield node
@@ -57,16 +68,14 @@ class Stages:
 
     def _script(self, team: Phrase, whole: Piece) -> Iterator[Node]:
         """The team's stages. What it flies between them, or member by member, is a `sortie`."""
-        time, everything = whole.begin, list(self._inner(team, apart=True))
-        for phrase in (*self._inner(team, apart=False), None):
-            begin = phrase.begin if phrase else whole.end
-            if gap := self.layers.clip(whole, time, begin):
-                yield self.nodes.make(
-                    "stage", "sortie", gap, partial(self._objects, gap, everything, 1), thread=("stage", 0)
-                )
-            if phrase and (piece := self.layers.clip(whole, max(begin, time), phrase.end)):
-                yield self._stage(phrase, piece, 0)
-            time = max(time, phrase.end) if phrase else time
+        everything = list(self._inner(team, apart=True))
+        for tile in self.layers.tile(whole, map(self.layers.span, self._inner(team, apart=False))):
+            piece = self.layers.present(tile)
+            if tile.phrase:
+                yield self._stage(tile.phrase, piece, 0)
+            else:
+                objects = partial(self._objects, piece, everything, 1)
+                yield self.nodes.make("stage", "sortie", piece, objects, thread=("stage", 0))
 
     def _stage(self, phrase: Phrase, piece: Piece, depth: int) -> Node:
         inner = list(self._inner(phrase, apart=True))
@@ -79,7 +88,7 @@ class Stages:
             thread=("stage", depth),
             derive=partial(self._derivation, phrase),
             factors=self.objects.factors(phrase),
-            confidence=self.mission.confidence,
+            confidence=self._team_of[phrase.movers[0]].confidence,
         )
         self._shown.setdefault(phrase, node.id)
         return node
@@ -90,17 +99,12 @@ class Stages:
 
     def _fill(self, piece: Piece, inner: Sequence[Phrase], depth: int) -> Iterator[Node]:
         """The inner stages that these movers fly, and their activities in between."""
-        time = piece.begin
-        for phrase in inner:
-            if piece.movers[0] in phrase.movers and (
-                part := self.layers.clip(piece, max(time, phrase.begin), phrase.end)
-            ):
-                if gap := self.layers.clip(piece, time, part.begin):
-                    yield from self.objects.activities(gap)
-                yield self._stage(phrase, part, depth)
-                time = part.end
-        if rest := self.layers.clip(piece, time, piece.end):
-            yield from self.objects.activities(rest)
+        own = (self.layers.span(phrase) for phrase in inner if piece.movers[0] in phrase.movers)
+        for tile in self.layers.tile(piece, own):
+            if tile.phrase:
+                yield self._stage(tile.phrase, tile, depth)
+            else:
+                yield from self.objects.activities(evolve(tile, phrase=piece.phrase))
 
     def _inner(self, outer: Phrase, apart: bool) -> Iterator[Phrase]:
         """The nearest stages below. A stage that resumes is still one stage, and activities have their own layer."""

@@ -26,20 +26,21 @@ def cohesion(spans: Spans) -> Floats:
 
 
 def joins(spans: Spans) -> Floats:
-    """Whether it is alone until it ends, and in a formation then."""
-    return _changes_company(spans, spans.last, spans.first)
+    """Whether it is alone until it ends, and then forms up with others who were already about."""
+    return _changes_company(spans, spans.last, spans.tracks.offsets[:-1])
 
 
 def splits(spans: Spans) -> Floats:
-    """Whether it leaves a formation as it begins, and is alone from then on."""
-    return _changes_company(spans, np.maximum(spans.first - 1, 0), spans.last)
+    """Whether it leaves a formation as it begins, with no one lost, and is alone from then on."""
+    return _changes_company(spans, np.maximum(spans.first - 1, 0), spans.tracks.offsets[1:] - 1)
 
 
-def _changes_company(spans: Spans, together: Ints, alone: Ints) -> Floats:
-    if spans.company is None:
+def _changes_company(spans: Spans, together: Ints, track_ends: Ints) -> Floats:
+    company, owner = spans.company, spans.tracks.owner
+    if company is None:
         return np.full(len(spans), np.nan)
-    same = spans.tracks.owner[together] == spans.tracks.owner[alone]
-    return (same & (spans.company[together] >= 0) & (cohesion(spans) == 0)).astype(float)
+    by_choice = ~np.isin(company[together], np.append(company[track_ends], -1))
+    return (by_choice & (owner[together] == owner[spans.first]) & (cohesion(spans) == 0)).astype(float)
 
 
 def spread(spans: Spans) -> Floats:
@@ -100,9 +101,13 @@ def pursuit(spans: Spans) -> Floats:
     return _known(spans, spans.mean("pursuit", lambda: _foes(spans.scene)[1]))
 
 
+def sided(spans: Spans) -> Floats:
+    """Whether the recording gives the lead's side."""
+    return np.array([float(mover.side is not None) for mover in spans.tracks.movers])[spans.tracks.owner[spans.first]]
+
+
 def _known(spans: Spans, values: Floats) -> Floats:
-    sided = np.array([mover.side is not None for mover in spans.tracks.movers])
-    return np.where(sided[spans.tracks.owner[spans.first]], values, np.nan)
+    return np.where(sided(spans), values, np.nan)
 
 
 def _foes(scene: Scene) -> tuple[Floats, Floats]:
@@ -146,6 +151,7 @@ def functions() -> Iterator[Function]:
     yield Function("spread", "feature", spread, LENGTH, throughout=True, contextual=True)
     yield Function("isolation", "feature", isolation, LENGTH, throughout=True, contextual=True)
     yield Function("events", "feature", events, NUMBER, (Parameter("kind", "text"),), contextual=True)
+    yield Function("sided", "feature", sided, throughout=True, contextual=True)
     yield Function("foe_range", "feature", foe_range, LENGTH, throughout=True, contextual=True)
     yield Function("final_foe_range", "feature", final_foe_range, LENGTH, contextual=True)
     yield Function("pursuit", "feature", pursuit, NUMBER, throughout=True, contextual=True)

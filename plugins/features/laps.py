@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from skygram.engine.api import ANGLE, NUMBER, Floats, Function, Ints, Spans, wrap_angle
-from skygram.plugins.features.motion import straightness
+from skygram.plugins.features.motion import net_turn, straightness
 
 _PHASES = np.linspace(0, 1, 13)
 """The shares of a span's length at which its shape is sampled."""
@@ -16,51 +17,86 @@ def closure(spans: Spans) -> Floats:
     return straightness(spans)
 
 
+def creep(spans: Spans) -> Floats:
+    """That gap as a share of the course's width: 0 for a lap, and over 1 for two survey lines."""
+    return np.hypot(spans.change(spans.tracks.x), spans.change(spans.tracks.y)) / _width(spans)
+
+
+def elongation(spans: Spans) -> Floats:
+    """Half its length over its width: about 2 for a circle, and far more for an out-and-back."""
+    return spans.change(spans.odometer) / 2 / _width(spans)
+
+
+def veer(spans: Spans) -> Floats:
+    """The angle between the first and last headings, whatever lay between."""
+    return np.abs(wrap_angle(net_turn(spans)))
+
+
 def lap_share(spans: Spans) -> Floats:
     """Its length as a share of the lap that ended where it begins; 0 if none did."""
     before = spans.passes(-1)
-    lap = np.maximum(spans.odometer[spans.first] - spans.odometer[before], 1e-9)
-    return np.where(before >= 0, spans.change(spans.odometer) / lap, 0.0)
+    return np.where(before >= 0, spans.change(spans.odometer) / _lap(spans, before), 0.0)
 
 
 def retrace(spans: Spans) -> Floats:
-    """The furthest that it strays from the lap before, as a share of that lap's length; 1 if there was none."""
-    return _stray(spans, -1)
+    """The furthest that it strays from the lap before, as a share of that lap's length, drift aside; 1 if none."""
+    before = spans.passes(-1)
+    gaps = _gaps(spans, before)
+    stray = _size(spans, before, gaps - gaps[:, :1]).max(axis=1, initial=0.0)
+    return np.where(before >= 0, np.minimum(stray / _lap(spans, before), 1.0), 1.0)
 
 
-def foretrace(spans: Spans) -> Floats:
-    """The same for the lap after."""
-    return _stray(spans, 1)
+def repeat_error(spans: Spans) -> Floats:
+    """Its mean distance from the lap before or the lap after, as a share of its width; 1 at most."""
+    error = np.ones(len(spans))
+    for other in (spans.passes(-1), spans.passes(1)):
+        length = spans.change(spans.odometer)
+        room = spans.odometer[spans.tracks.offsets[spans.tracks.owner[spans.first] + 1] - 1] - spans.odometer[other]
+        comparable = (other >= 0) & (np.abs(_lap(spans, other) - length) < 0.15 * length) & (room > 0.9 * length)
+        distance = _size(spans, other, _gaps(spans, other)).mean(axis=1)
+        error = np.where(comparable, np.minimum(error, distance / _width(spans)), error)
+    return error
 
 
-def _stray(spans: Spans, direction: int) -> Floats:
-    """The laps are laid together where the span begins, which takes out the wind's drift.
-
-    Distance along the other lap's course counts for less, so that laps of unequal length still agree.
-    """
-    result, others = np.ones(len(spans)), spans.passes(direction)
-    spans, tracks, found = spans.select(others >= 0), spans.tracks, others >= 0
-    start = spans.odometer[others[found]]
-    here, there = _along(spans, spans.odometer[spans.first]), _along(spans, start)
-    lap = np.maximum(np.abs(start - spans.odometer[spans.first]), 1e-9)
-    east, north, heading = tracks.x[here] - tracks.x[there], tracks.y[here] - tracks.y[there], tracks.heading[there]
-    east, north = east - east[:, :1], north - north[:, :1]
-    across = east * np.cos(heading) - north * np.sin(heading)
-    along = east * np.sin(heading) + north * np.cos(heading)
-    stray = np.hypot(across, 0.5 * along).max(axis=1, initial=0.0) / lap
-    comparable = (tracks.owner[there[:, -1]] == tracks.owner[spans.first]) & (spans.change(spans.odometer) < 1.1 * lap)
-    result[found] = np.where(comparable, np.minimum(stray, 1.0), 1.0)
-    return result
+def _lap(spans: Spans, others: Ints) -> Floats:
+    return np.maximum(np.abs(spans.odometer[spans.first] - spans.odometer[others]), 1e-9)
 
 
-def _along(spans: Spans, start: Floats) -> Ints:
-    """For each span, the samples at each phase of its length beyond `start` on the odometer."""
-    distances = start[:, None] + spans.change(spans.odometer)[:, None] * _PHASES
-    return np.minimum(np.searchsorted(spans.odometer, distances), len(spans.odometer) - 1)
+def _along(spans: Spans, starts: Ints) -> Ints:
+    """For each span, the samples at each phase of its length beyond these starts, as far as its track goes."""
+    tracks = spans.tracks
+    distances = spans.odometer[starts, None] + spans.change(spans.odometer)[:, None] * _PHASES
+    ends = tracks.offsets[tracks.owner[spans.first] + 1] - 1
+    return np.minimum(np.searchsorted(spans.odometer, distances), ends[:, None])
+
+
+def _points(spans: Spans, starts: Ints) -> NDArray[np.complex128]:
+    """Those samples as north + i east, so that a heading is an argument."""
+    samples = _along(spans, starts)
+    return spans.tracks.y[samples] + 1j * spans.tracks.x[samples]
+
+
+def _gaps(spans: Spans, others: Ints) -> NDArray[np.complex128]:
+    return _points(spans, spans.first) - _points(spans, others)
+
+
+def _size(spans: Spans, others: Ints, gaps: NDArray[np.complex128]) -> Floats:
+    """Distance along the other lap's course counts for less, so that laps of unequal length still agree."""
+    relative = gaps * np.exp(-1j * spans.tracks.heading[_along(spans, others)])
+    return np.hypot(0.4 * relative.real, relative.imag)
+
+
+def _width(spans: Spans) -> Floats:
+    """From the spread of the course across its longest axis."""
+    points = _points(spans, spans.first)[:, :-1]
+    points -= points.mean(axis=1, keepdims=True)
+    least_variance = ((np.abs(points) ** 2).mean(axis=1) - np.abs((points**2).mean(axis=1))) / 2
+    return 2.5 * np.sqrt(np.maximum(least_variance, 1e-9))
 
 
 def functions() -> Iterator[Function]:
-    yield Function("closure", "feature", closure, NUMBER)
-    yield Function("lap_share", "feature", lap_share, NUMBER, contextual=True)
-    yield Function("retrace", "feature", retrace, NUMBER, contextual=True)
-    yield Function("foretrace", "feature", foretrace, NUMBER, contextual=True)
+    yield Function("veer", "feature", veer, ANGLE)
+    for feature in (closure, creep, elongation):
+        yield Function(feature.__name__, "feature", feature, NUMBER)
+    for feature in (lap_share, retrace, repeat_error):
+        yield Function(feature.__name__, "feature", feature, NUMBER, contextual=True)

@@ -4,7 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from skygram.engine.api import ANGLE, LENGTH, SPEED, TIME, TURN_RATE, Floats, Function, Ints, Pairs, Parameter, wrap_angle
+from skygram.engine.api import (
+    ANGLE,
+    LENGTH,
+    SPEED,
+    TIME,
+    TURN_RATE,
+    Floats,
+    Function,
+    Ints,
+    Pairs,
+    Parameter,
+    wrap_angle,
+)
 
 
 def spacing(pairs: Pairs) -> Floats:

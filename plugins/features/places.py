@@ -1,6 +1,7 @@
 """Features of a track against a place, and ways to find a place. Each docstring is the definition."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -60,6 +61,27 @@ def sites(scene: Scene) -> Floats:
     return _clusters(scene, (tuple(scene.reports(track)[-1]) for track in grounded))
 
 
+def origins(scene: Scene, side: str | None) -> Floats:
+    """Where the movers of a side, or of any, are first seen, most first."""
+    tracks = scene.tracks
+    starts = [
+        tracks.offsets[index] for index, mover in enumerate(tracks.movers) if side is None or mover.side in (side, None)
+    ]
+    return _clusters(scene, zip(tracks.x[starts], tracks.y[starts], strict=True))
+
+
+def stations(scene: Scene, side: str | None) -> Floats:
+    """The middles of the places where movers of a side, or of any, turn through a whole circle, most first."""
+    tracks, middles = scene.tracks, []
+    for index, mover in enumerate(tracks.movers):
+        own = tracks.samples(index)
+        if side is None or mover.side in (side, None):
+            laps = np.trunc((tracks.heading[own] - tracks.heading[own.start]) / (2 * np.pi))
+            ends = own.start + np.sort(np.unique(laps, return_index=True)[1])
+            middles += [(tracks.x[a:b].mean(), tracks.y[a:b].mean()) for a, b in pairwise(ends[1:])]
+    return _clusters(scene, middles)
+
+
 def _clusters(scene: Scene, points: Iterable[tuple[float, ...]]) -> Floats:
     """The centres of the densest few clusters of points."""
     left = np.array([point[:2] for point in points]).reshape(-1, 2)[:2000]
@@ -79,4 +101,6 @@ def functions() -> Iterator[Function]:
     yield Function("approach", "feature", approach, NUMBER, place, throughout=True)
     yield Function("aim", "feature", aim, ANGLE, place)
     yield Function("impacts", "finder", impacts, "place")
+    for finder in (origins, stations):
+        yield Function(finder.__name__, "finder", finder, "place", (Parameter("side", "text", None),))
     yield Function("sites", "finder", sites, "place")

@@ -1,9 +1,11 @@
 """What terminals and factors cost on a scene (§6). The search and the score both ask here."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from attrs import evolve, field, frozen
@@ -12,12 +14,18 @@ from skygram.engine.account import Phrase
 from skygram.engine.arrays import Floats, Ints
 from skygram.engine.expressions import Call, Expression, Name, calls, evaluate
 from skygram.engine.factors import Factor
-from skygram.engine.parser.segments import Segmentation, segment
 from skygram.engine.registry import Registry
 from skygram.engine.scene import Scene
 from skygram.engine.situation import Evidence
 from skygram.engine.spans import Spans
 from skygram.engine.tables import MEMBER, PLAIN, RuleTables, Team
+from skygram.engine.units import UNITS
+
+if TYPE_CHECKING:
+    from skygram.engine.parser.segments import Segmentation
+
+_IMPOSSIBLE = 1e9
+"""What a broken `require` costs in a score, since JSON has no infinity."""
 
 Part: TypeAlias = Callable[[tuple[str, ...]], tuple[Spans, Ints]]
 """Given a path of labels: the spans of the children so named, and which parents have one."""
@@ -36,7 +44,10 @@ class Model:
     places: Mapping[str, tuple[float, float]] = field(factory=dict)
 
     @property
-    def segmentation(self) -> Segmentation:
+    def segmentation(self) -> "Segmentation":
+        """The background of every terminal. The generator measures factors alone, and never loads it."""
+        from skygram.engine.parser.segments import segment
+
         return self.scene.derived("segmentation", lambda: segment(self.scene, self.registry))
 
     def factors(self, symbol: int, partial: bool = False) -> list[Factor]:
@@ -52,6 +63,10 @@ class Model:
         """Whether the symbol is matched against tracks, rather than derived."""
         return symbol in self.tables.kinematic_of or symbol in self._finished
 
+    def is_activity(self, symbol: int) -> bool:
+        """Whether the activity layer has parsed the symbol already."""
+        return symbol in self._finished
+
     def token_cost(self, symbol: int, spans: Spans) -> Floats:
         if symbol in self._finished:
             return self._activity_cost(self._finished[symbol], spans)
@@ -59,11 +74,17 @@ class Model:
         if name in (PLAIN, MEMBER):
             return np.zeros(len(spans))
         cost = self.segmentation.excess(self.registry.kinematics[name], spans)
-        return cost if self.activities is None else np.minimum(cost, self.scene.parameters["improvise_cost"])
+        if self.activities is None:
+            # An activity saves the choice of each segment. In a mission, the activities have saved it already.
+            return cost - math.log(len(self.segmentation.names))
+        return cost * self.scene.parameters["mission_fit"]
 
     def partial_cost(self, symbol: int, spans: Spans) -> Floats:
-        """The cost of an unfinished instance of the symbol, which is plain movement unless it is an activity."""
-        return np.minimum(self.token_cost(symbol, spans), 0.0) if symbol in self._finished else np.zeros(len(spans))
+        """The cost of an unfinished instance of the symbol. An activity that has just begun need not show yet."""
+        cost = self.token_cost(symbol, spans) if self.is_token(symbol) else np.zeros(len(spans))
+        if symbol not in self._finished:
+            return cost
+        return np.minimum(cost, cost * np.minimum(spans.duration / self.scene.parameters["activity_patience"], 1.0))
 
     def size_cost(self, team: Team, movers: Sequence[int]) -> float:
         """The cost of these movers being too few or too many, when most of them are seen at once, for the team."""
@@ -101,12 +122,20 @@ class Model:
             spans = self.spans_of(batch)
             for factor in self.factors(symbol, partial):
                 values = self.measure(factor.subject, spans, self.parts_of(batch))
-                costs = factor.cost(values, spans.duration)
+                costs, unit = np.minimum(factor.cost(values, spans.duration), _IMPOSSIBLE), self._unit(factor)
                 for phrase, value, cost in zip(batch, values.tolist(), costs.tolist(), strict=True):
                     # The script inside an interrupted stage answers for what held throughout it.
                     if not (self.holds_script(phrase) and self.holds_throughout(factor)):
-                        found[phrase].append(Evidence(factor.text, None if np.isnan(value) else value, cost))
+                        found[phrase].append(Evidence(factor.text, value if math.isfinite(value) else None, cost, unit))
         return found
+
+    def _unit(self, factor: Factor) -> str:
+        """The first unit in the clause that has the subject's dimension, or else the SI one."""
+        features = self.registry.functions["feature"]
+        sorts = [features[call.function].result for call in calls(factor.subject)]
+        fitting = [name for name, (_, dimension) in UNITS.items() if factor.model and [dimension] == sorts[:1]]
+        written = re.findall(r"\d ?([a-z%][a-z/2]*)", re.split(" against | per ", factor.text)[0])
+        return next((name for name in (*written, *fitting) if name in fitting and (name != "%" or name in written)), "")
 
     def spans_of(self, phrases: Sequence[Phrase]) -> Spans:
         tracks = self.scene.tracks

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from skygram.engine.account import Phrase
-from skygram.engine.parser.model import Model
+from skygram.engine.model import Model
 
 
 def score(model: Model, root: Phrase) -> float:

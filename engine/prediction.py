@@ -1,0 +1,116 @@
+"""What comes next (§1): the stages that a parse leaves pending, and tracks sampled by flying them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from attrs import frozen
+
+from skygram.engine.account import Phrase
+from skygram.engine.arrays import Floats
+from skygram.engine.errors import InputError
+from skygram.engine.flight import State
+from skygram.engine.generator import fly_on
+from skygram.engine.model import Model
+from skygram.engine.spans import Spans
+from skygram.engine.tables import RuleTables
+
+
+@frozen(eq=False)
+class Progress:
+    """How far some movers, lead first, have got with their script."""
+
+    movers: tuple[int, ...]
+    now: tuple[str, ...] = ()
+    """The stages under way, outermost first."""
+    next: tuple[str, ...] = ()
+    pending: tuple[int, ...] = ()
+    """The symbols that are still to be flown, in order."""
+
+
+def team_progress(model: Model, team: Phrase) -> Progress:
+    tables, end = model.tables, team.end
+    under_way = [phrase for phrase in team.walk() if phrase.begin < phrase.end == end]
+    unseen = [phrase.symbol for phrase in team.walk() if phrase.departure == "unseen" and phrase.begin == end]
+    unfinished = [
+        p.symbol for p in under_way if not p.children and (p.departure or not unseen or model.is_activity(p.symbol))
+    ]
+    now = [name for phrase in under_way if (name := _stage_name(tables, phrase.symbol))]
+    following = [name for symbol in unseen for name in _first_stages(tables, symbol)]
+    return Progress(team.movers, tuple(dict.fromkeys(now)), tuple(following), (*unfinished, *unseen))
+
+
+def sample_future(
+    model: Model, progress: Progress, horizon: float, rng: np.random.Generator, type: str | None = None
+) -> Iterator[tuple[int, Floats, Floats]]:
+    """One way on for each mover: the times, and x, y and z in the plane. Wingmen keep their offsets from the lead."""
+    tracks, lead = model.scene.tracks, progress.movers[0]
+    at, now = tracks.offsets[lead + 1] - 1, float(tracks.ends[lead])
+    start = np.array([tracks.x[at], tracks.y[at], tracks.z[at]])
+    state = State(complex(start[1], start[0]), start[2], float(tracks.heading[at]), float(tracks.speed[at]))
+    times, path = _fly(model, progress.pending, state, now, horizon, rng, type)
+    if len(times) < 2:
+        times, path = _carry_on(model, lead, horizon)
+    for mover in progress.movers:
+        own = tracks.sample_at(mover, now)
+        yield mover, times, path + (np.array([tracks.x[own], tracks.y[own], tracks.z[own]]) - start)
+
+
+def _fly(
+    model: Model,
+    pending: Sequence[int],
+    state: State,
+    now: float,
+    horizon: float,
+    rng: np.random.Generator,
+    type: str | None,
+) -> tuple[Floats, Floats]:
+    """A stage that is so nearly over that it cannot be flown from here is passed by."""
+    for first in range(len(pending)):
+        try:
+            onward = fly_on(
+                model.tables,
+                model.registry,
+                pending[first:],
+                state,
+                rng,
+                time=now,
+                horizon=horizon,
+                places=model.places,
+                type=type,
+            )
+        except InputError:
+            continue
+        return onward.time, np.column_stack([onward.x, onward.y, onward.z])
+    return np.empty(0), np.empty((0, 3))
+
+
+def _carry_on(model: Model, mover: int, horizon: float) -> tuple[Floats, Floats]:
+    """Go round the last lap again if the track has just closed one, and else go straight on."""
+    tracks = model.scene.tracks
+    last = tracks.offsets[mover + 1 : mover + 2] - 1
+    steps = np.arange(int(horizon / tracks.step) + 1)
+    before = int(Spans(model.scene, last, last).passes(-1)[0])
+    points = np.column_stack([tracks.x, tracks.y, tracks.z])[tracks.samples(mover)]
+    if before >= 0:
+        lap = points[before - tracks.offsets[mover] :]
+        laps, phase = np.divmod(steps, len(lap) - 1)
+        path = points[-1] + lap[phase] - lap[0] + laps[:, None] * (lap[-1] - lap[0])
+    else:
+        path = points[-1] + steps[:, None] * (points[-1] - points[-2]) * [1, 1, 0]
+    return tracks.ends[mover] + steps * tracks.step, path
+
+
+def _stage_name(tables: RuleTables, symbol: int) -> str | None:
+    row = tables.symbols[symbol]
+    return row.name if row.kind == "stage" else None
+
+
+def _first_stages(tables: RuleTables, symbol: int, depth: int = 12) -> list[str]:
+    """The outermost stages of the symbol's likeliest script."""
+    if name := _stage_name(tables, symbol):
+        return [name]
+    script = [rule for rule in tables.rules_of[symbol] if rule.use == "script"]
+    if not (script and depth):
+        return []
+    likeliest = min(script, key=lambda rule: (rule.cost, len(rule.children)))
+    return list(dict.fromkeys(name for child in likeliest.children for name in _first_stages(tables, child, depth - 1)))
