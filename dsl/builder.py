@@ -68,6 +68,10 @@ class Builder(Transformer[Token, Any]):
     def type(self, name: Token, like: Token | None, attributes: tuple[syntax.Attribute, ...]) -> Node:
         return syntax.Type(_at(name), str(name), self.word(like) if like else None, attributes)
 
+    def attribute_sorts(self, *children: Any) -> list[Node]:
+        *names, sort = children
+        return [syntax.AttributeSort(_at(name), str(name), sort) for name in names]
+
     def attribute(self, key: Token, value: Expression) -> Node:
         return syntax.Attribute(_at(key), str(key), value)
 

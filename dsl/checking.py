@@ -42,6 +42,8 @@ def check_sources(
         return Report(failure.errors)
     diagnostics = Diagnostics()
     lint(compilation.tables, diagnostics)
+    if not sources[-1].declarations:
+        diagnostics.warn("this file declares nothing", sources[-1].locate(0))
     for name, case in _other_cases(sources, compilation.tables, settings) if variants else ():
         try:
             compile_sources(sources, registry, {**settings, name: case})

@@ -5,18 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from attrs import evolve
 
 from skygram.dsl import syntax
+from skygram.dsl.attributes import unique_attributes
 from skygram.dsl.binding import bind, split_arguments
 from skygram.dsl.context import Context
 from skygram.dsl.formals import arguments_of, declared_sort, is_required
-from skygram.dsl.parameters import unique_attributes
 from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared
-from skygram.dsl.values import Value
+from skygram.dsl.values import Value, ValueSort
 from skygram.engine.errors import InputError
 from skygram.engine.expressions import Name
 from skygram.engine.tables import Clause
 
 _Clause = Declared[syntax.Clause]
+_SORTS: Mapping[str, ValueSort] = {"when": "truth", "settled": "truth", "phase": "text"}
 
 
 class Clauses:
@@ -63,7 +64,7 @@ class Clauses:
         attributes = {}
         for key, item in unique_attributes(node.attributes, declaration.source).items():
             with self._resolver.diagnostics.recovering():
-                attributes[key] = self._resolver.attribute(item, context)
+                attributes[key] = self._resolver.attribute(item.value, context, _SORTS.get(key, "any"))
         formula = None
         if node.kind == "proposition":
             formula = self._formula(declaration, {}).expression

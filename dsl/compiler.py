@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from attrs import evolve, frozen
 
 from skygram.dsl import limits, soundness, syntax
+from skygram.dsl.attributes import Attributes
 from skygram.dsl.categories import Categories
 from skygram.dsl.clauses import Clauses
 from skygram.dsl.context import Context
@@ -13,7 +14,7 @@ from skygram.dsl.diagnostics import Diagnostics, GrammarError, suggest
 from skygram.dsl.evidence import Evidence
 from skygram.dsl.lexicon import Draft, DraftRule, Lexicon, spell
 from skygram.dsl.missions import DraftMission, MissionReader
-from skygram.dsl.parameters import Parameters, Setting, evaluate_types
+from skygram.dsl.parameters import Parameters, Setting
 from skygram.dsl.reading import Source
 from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace, declared
@@ -60,7 +61,7 @@ class _Compiler:
         self._resolver = resolver = Resolver(registry, diagnostics, {"type": list(types), "tactic": flown})
         resolver.parameters = parameters = Parameters(sources, settings, resolver)
         self._parameters = parameters.evaluate()
-        self._types = evaluate_types(types, resolver)
+        self._attributes = Attributes(sources, types, resolver)
         slip = self._absent_cost = interrupt_cost = 0.0
         with diagnostics.recovering():
             slip, self._absent_cost = parameters.number("slip", 1.0), parameters.number("absent_cost")
@@ -153,7 +154,9 @@ class _Compiler:
         return draft
 
     def _mission(self, declaration: Declared[syntax.Mission]) -> DraftMission:
-        reader = MissionReader(declaration, self._tactics, self._categories, self._resolver, self._absent_cost)
+        reader = MissionReader(
+            declaration, self._tactics, self._categories, self._resolver, self._attributes, self._absent_cost
+        )
         return reader.read(self._clauses_of(declaration), self._shared_clauses())
 
     def _clauses_of(self, mission: Declared[syntax.Mission]) -> list[Declared[syntax.Clause]]:
@@ -208,7 +211,7 @@ class _Compiler:
             "groups": tuple(rows.index[group] for group in groups if group in alive and group.symbol.links),
             "missions": {m.mission.name: evolve(m.mission, symbol=rows.index[m.draft]) for m in missions},
             "parameters": self._parameters,
-            "types": self._types,
+            "types": self._attributes.of_types,
             "clauses": clauses,
             "tactics": {name: rows.index[draft] for name, draft in tactics.items() if draft in alive},
         }

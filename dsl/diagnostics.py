@@ -14,9 +14,9 @@ R = TypeVar("R")
 _MOST_SHOWN = 30
 
 
-def suggest(name: str, known: Iterable[str], otherwise: str | None = None) -> str | None:
+def suggest(name: str, known: Iterable[str], otherwise: str | None = None, cutoff: float = 0.7) -> str | None:
     """Offer the nearest known name, where there are too many to list."""
-    close = get_close_matches(name, sorted(known), n=1, cutoff=0.7)
+    close = get_close_matches(name, sorted(known), n=1, cutoff=cutoff)
     return f"Did you mean '{close[0]}'?" if close else otherwise
 
 

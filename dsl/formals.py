@@ -1,14 +1,13 @@
 """The parameters of tactics and propositions."""
 
 from collections.abc import Mapping, Sequence
-from typing import cast
 
 from attrs import evolve
 
 from skygram.dsl import syntax
 from skygram.dsl.context import Context
 from skygram.dsl.resolver import Resolver
-from skygram.dsl.values import DIMENSIONS, NAMED_SORTS, Value, ValueSort
+from skygram.dsl.values import SORTS, Value, ValueSort
 from skygram.engine.errors import InputError
 from skygram.engine.units import NUMBER
 
@@ -17,8 +16,7 @@ def declared_sort(formal: syntax.Formal) -> ValueSort | None:
     """The sort in `to: place`, where a default could stand."""
     if not (isinstance(formal.default, syntax.Reference) and formal.default.bare):
         return None
-    name = formal.default.name
-    return cast(ValueSort, name) if name in (*NAMED_SORTS, "text", "truth") else DIMENSIONS.get(name)
+    return SORTS.get(formal.default.name)
 
 
 def is_required(formal: syntax.Formal) -> bool:

@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from attrs import evolve, frozen
 
 from skygram.dsl import syntax
+from skygram.dsl.attributes import Attributes
 from skygram.dsl.categories import Categories
 from skygram.dsl.clauses import Clauses
 from skygram.dsl.context import Context
@@ -40,10 +41,11 @@ class MissionReader:
         tactics: Tactics,
         categories: Categories,
         resolver: Resolver,
+        attributes: Attributes,
         absent_cost: float,
     ) -> None:
         self._node, self._tactics, self._categories, self._resolver = declaration.node, tactics, categories, resolver
-        self._absent_cost = absent_cost
+        self._attributes, self._absent_cost = attributes, absent_cost
         self._emitter = tactics.emitter(declaration.node.name, declaration.location)
         self._sugar = evolve(self._emitter.sugar, layer="set")
         self._names = _declared_names(declaration, resolver)
@@ -85,7 +87,7 @@ class MissionReader:
 
     def _team(self, node: syntax.Team) -> Flight:
         self._tactics.check_steps([node.body] if node.body else [], self._context)
-        return read_team(node, self._context, self._resolver, self._absent_cost)
+        return read_team(node, self._context, self._resolver, self._attributes, self._absent_cost)
 
     def _extras(self, flights: Sequence[Flight]) -> Part:
         """The mission's own factors and actions. A factor on a team that is left out goes with it."""

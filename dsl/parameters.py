@@ -1,4 +1,4 @@
-"""Parameters, the presets and settings that change them, and types."""
+"""Parameters, the presets and settings that change them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -92,26 +92,26 @@ class Parameters:
             if self._names.find(name, preset.source) is declaration and preset.source not in declaration.source.imports:
                 for assignment in self._chosen_case(preset):
                     if assignment.key == name:
-                        value = _like(value, self._written(assignment.value, preset.source))
+                        value = like(value, self._written(assignment.value, preset.source))
         return value
 
     def _written(self, node: syntax.Expression, source: Source) -> Value:
-        return _as_text(self._resolver.value(node, Context(source)))
+        return as_text(self._resolver.value(node, Context(source)))
 
     def _setting(self, name: str, usual: Value) -> Value:
         setting = self._settings[name]
         try:
-            return _like(usual, self._read(setting, as_text=usual.sort == "text"))
+            return like(usual, self._read(setting, verbatim=usual.sort == "text"))
         except InputError as error:
             hint = error.hint or f"Its value in the grammar is {usual.text}."
             raise InputError(f"cannot set '{name}' to '{setting}': {error.message}", hint=hint) from None
 
-    def _read(self, setting: Setting, as_text: bool) -> Value:
+    def _read(self, setting: Setting, verbatim: bool) -> Value:
         if isinstance(setting, list | tuple):
-            items = tuple(self._read(item, as_text=False) for item in setting)
+            items = tuple(self._read(item, verbatim=False) for item in setting)
             return evolve(listed(items), text=str(setting))
         text = str(setting).lower() if isinstance(setting, bool) else str(setting).strip()
-        if as_text and not text.startswith("["):
+        if verbatim and not text.startswith("["):
             return Value(Constant(text.strip('"')), "text", text=text)
         source = Source("setting", text)
         return self._written(read_expression(source), source)
@@ -140,7 +140,7 @@ class Parameters:
                         f"there is no parameter '{assignment.key}'", hint=did_you_mean(assignment.key, self)
                     )
                 usual = self._names.find(assignment.key, preset.source)
-                _like(self._written(usual.node.value, usual.source), self._written(assignment.value, preset.source))
+                like(self._written(usual.node.value, usual.source), self._written(assignment.value, preset.source))
 
 
 def presets_of(sources: Sequence[Source]) -> dict[str, tuple[str, ...]]:
@@ -156,55 +156,19 @@ def _case_value(case: syntax.Expression) -> object:
     return case.value if isinstance(case, syntax.Literal) else case.name if isinstance(case, syntax.Reference) else None
 
 
-def _as_text(value: Value) -> Value:
+def as_text(value: Value) -> Value:
     if value.sort == "list":
-        return map_items(value, _as_text)
+        return map_items(value, as_text)
     return evolve(value, sort="text") if value.sort == "word" else value
 
 
-def _like(usual: Value, value: Value) -> Value:
+def like(usual: Value, value: Value) -> Value:
     """Check that a new value is of the parameter's sort. One item may stand for a list, and texts for a text."""
     if usual.sort == "list" and value.sort != "list":
         value = evolve(listed((value,)), text=value.text, location=value.location)
     if usual.sort == "text" and value.sort == "list":
-        return map_items(value, lambda item: _like(usual, item))
+        return map_items(value, lambda item: like(usual, item))
     check_sort(value, usual.sort)
     if usual.items and len({item.sort for item in usual.items}) == 1:
-        return map_items(value, lambda item: _like(usual.items[0], item))
+        return map_items(value, lambda item: like(usual.items[0], item))
     return evolve(value, sort=usual.sort)
-
-
-def evaluate_types(types: Namespace[syntax.Type], resolver: Resolver) -> dict[str, dict[str, Any]]:
-    result = {}
-    for name in types:
-        with resolver.diagnostics.recovering():
-            attributes: dict[str, Value] = {}
-            for ancestor in reversed(_lineage(types.find(name), types)):
-                for key, item in unique_attributes(ancestor.node.attributes, ancestor.source).items():
-                    value = _as_text(resolver.value(item, Context(ancestor.source)))
-                    attributes[key] = _like(attributes[key], value) if key in attributes else value
-            result[name] = {key: value.plain for key, value in attributes.items()}
-    return result
-
-
-def _lineage(declaration: Declared[syntax.Type], types: Namespace[syntax.Type]) -> list[Declared[syntax.Type]]:
-    """A type and its ancestors. `type a like a` extends the `a` of an imported file."""
-    lineage = [declaration]
-    while like := lineage[-1].node.like:
-        source = lineage[-1].source
-        if like.name not in types:
-            raise InputError(f"there is no type '{like.name}'", source.locate(like.at), did_you_mean(like.name, types))
-        unused = [version for version in types.versions(like.name, source) if version not in lineage]
-        if not unused:
-            raise InputError(f"the type '{like.name}' inherits from itself", source.locate(like.at))
-        lineage.append(unused[-1])
-    return lineage
-
-
-def unique_attributes(attributes: Sequence[syntax.Attribute], source: Source) -> dict[str, syntax.Expression]:
-    result = {}
-    for attribute in attributes:
-        if attribute.key in result:
-            raise InputError(f"'{attribute.key}' is given twice", source.locate(attribute.at))
-        result[attribute.key] = attribute.value
-    return result

@@ -18,7 +18,7 @@ from skygram.engine.errors import InputError, Location
 
 DECLARING_WORDS = (
     *("import", "category", "combinator", "replace", "parameter", "preset", "background", "start", "type"),
-    *("tactic", "group", "mission", "review"),
+    *("attribute", "tactic", "group", "mission", "review"),
     *("proposition", "phase", "activity", "objective", "tactical", "contract", "focus", "property"),
 )
 

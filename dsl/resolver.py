@@ -4,7 +4,6 @@ import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
 from typing import cast
 
 from attrs import evolve
@@ -95,16 +94,15 @@ class Resolver:
             raise self.unknown(value.constant, value.location, context)
         return value
 
-    def attribute(self, node: syntax.Expression, context: Context) -> Expression:
-        """The value of a free attribute, where a bare word that names nothing is a text."""
-        written = self.value(node, context)
-        value = self.conform(written, "any", context)
-        if written.sort == "word" and value.sort == "text":
+    def attribute(self, node: syntax.Expression, context: Context, sort: ValueSort = "any") -> Expression:
+        """The value of a team's or a clause's attribute, where a bare word that names nothing is a text."""
+        written = self.value(node, context, sort)
+        value = self.conform(written, sort, context)
+        if (written.sort, sort, value.sort) == ("word", "any", "text"):
             names = [name for names in (context.mission or {}).values() for name in names]
-            names += [*self.parameters, *(context.propositions or ())]
-            if close := get_close_matches(value.constant, names, n=1, cutoff=0.8):
-                hint = f"Did you mean '{close[0]}'? If not, put it in quotes."
-                self.diagnostics.warn(f"'{value.constant}' names nothing, and is taken as a text", value.location, hint)
+            if hint := suggest(value.constant, [*names, *self.parameters, *(context.propositions or ())], cutoff=0.8):
+                message = f"'{value.constant}' names nothing, and is taken as a text"
+                self.diagnostics.warn(message, value.location, f"{hint} If not, put it in quotes.")
         return value.expression
 
     def number(self, node: syntax.Expression, context: Context, sort: ValueSort = NUMBER) -> float:

@@ -216,6 +216,11 @@ class Type(Named):
 
 
 @frozen(eq=False)
+class AttributeSort(Named):
+    sort: Reference
+
+
+@frozen(eq=False)
 class Definition(Named):
     """What tactics, groups and missions share: categories, and a block of items."""
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, cast
 from attrs import frozen
 
 from skygram.dsl import limits, syntax
+from skygram.dsl.attributes import TEAM_FIELDS, Attributes, unique_attributes
 from skygram.dsl.categories import Categories
 from skygram.dsl.combinators import Closure, Item
 from skygram.dsl.context import Context
 from skygram.dsl.lexicon import NEVER, SURE, Category, Draft, DraftRule, Odds, spell
-from skygram.dsl.parameters import unique_attributes
 from skygram.dsl.resolver import Resolver
 from skygram.dsl.sugar import Piece, Sugar
 from skygram.dsl.values import counts_of
@@ -43,7 +43,7 @@ class Token(NamedTuple):
 
 def role_of(node: syntax.Team, context: Context, resolver: Resolver) -> str:
     role = unique_attributes(node.attributes, context.source).get("role")
-    return _text(role, context, resolver) if role else node.name
+    return _text(role.value, context, resolver) if role else node.name
 
 
 def _text(node: syntax.Expression, context: Context, resolver: Resolver) -> str:
@@ -53,21 +53,21 @@ def _text(node: syntax.Expression, context: Context, resolver: Resolver) -> str:
     return value.constant
 
 
-def read_team(node: syntax.Team, context: Context, resolver: Resolver, absent_cost: float) -> Flight:
+def read_team(node: syntax.Team, context: Context, resolver: Resolver, known: Attributes, absent_cost: float) -> Flight:
     block = unique_attributes(node.attributes, context.source)
     (least, most), kind = _counted(node.members, context, resolver)
     fields: dict[str, Any] = {"role": role_of(node, context, resolver)}
     if side := block.get("side"):
-        fields["side"] = _text(side, context, resolver)
-    chance = resolver.chance(block["chance"], context) if "chance" in block else 1.0
+        fields["side"] = _text(side.value, context, resolver)
+    chance = resolver.chance(block["chance"].value, context) if "chance" in block else 1.0
     if least == 0:
         least, chance = min(most, 1), chance * most / (most + 1)
-    required = "required" in block and resolver.truth(block["required"], context)
+    required = "required" in block and resolver.truth(block["required"].value, context)
     attributes = {}
     for key, item in block.items():
-        if key not in ("role", "side", "chance", "required"):
+        if key not in TEAM_FIELDS:
             with resolver.diagnostics.recovering():
-                attributes[key] = resolver.attribute(item, context.calling("position"))
+                attributes[key] = known.of_team(item, context)
     team = Team(
         node.name, least, most, kind, _stores(node, context, resolver), chance=chance, attributes=attributes, **fields
     )

@@ -27,6 +27,9 @@ DIMENSIONS = {
     "acceleration": units.ACCELERATION,
     "turn_rate": units.TURN_RATE,
 }
+_PLAIN_SORTS: tuple[ValueSort, ...] = get_args(get_args(Sort)[1])
+SORTS: dict[str, ValueSort] = {**{str(sort): sort for sort in _PLAIN_SORTS}, **DIMENSIONS}
+"""The sorts that a grammar can name."""
 
 
 @frozen
@@ -109,7 +112,7 @@ def check_sort(value: Value, sort: ValueSort) -> None:
     unitless = isinstance(sort, Dimension) and value.sort == units.NUMBER
     if unitless and value.constant == 0:
         return
-    hint = None
+    hint = "A condition is true or false." if sort == "truth" else None
     if unitless and (fitting := [unit for unit, (_, dimension) in units.UNITS.items() if dimension == sort]):
         hint = f"Give each number a unit: {', '.join(fitting)}."
     raise value.refuse(f"expected {describe(sort)}, but '{value.text}' is {describe(value.sort)}", hint)

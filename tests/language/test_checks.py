@@ -12,6 +12,9 @@ RIVALS = "category X  start X  background height ~ 0 m .. 99 m\n"
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ("# only a remark", "declares nothing"),
+        ("attribute begin : time  type j { }  mission m { team x : 1 j flies a { begn: 1 s } }", "mean 'begin'?"),
+        ("type j { max_load: 1 g }  type k like j { max_lod: 2 g }", "Did you mean 'max_load'?"),
         ("category Spare", "'Spare' is never used"),
         ("category X  tactic t { a or X }", "'X' cannot be derived"),
         ("category X, Y  start X  tactic t : X { a }  tactic u : Y { b }", "reaches 'u' as Y"),

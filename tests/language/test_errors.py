@@ -63,6 +63,12 @@ FAULTS = [
     ("parameter x = »1e999", "too large"),
     ("parameter v = A  parameter p = 1 m  preset v { A { } B { p = »1 s } }", "expected a length"),
     ("objective o = »down(x)", "expected a condition"),
+    ("contract c { dusk  when: »down(x) }", "true or false"),
+    (MISSION + "team x : 1 jet flies a { height: »8000 } }", "Give each number a unit"),
+    ("type t { pace: 1 kt }" + MISSION + "team x : 1 jet flies a { pace: »9 m } }", "expected a speed"),
+    ("attribute start : place " + MISSION + "team x : 1 jet flies a { start: »hme } }", "Did you mean 'home'?"),
+    ("attribute reach : length  type t { reach: »3 }", "expected a length"),
+    ("attribute reach : »lenght", "Did you mean 'length'?"),
     # Structure
     ("mission »m { place p = beyond(q)  place q = p }", "located from each other"),
     ("tactic »t { a? then b* }", "every step of 't' is optional"),

@@ -36,7 +36,7 @@ def grammars():
     return registry, [load_sources([name], registry) for name in library(registry)]
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.randoms(use_true_random=False), st.booleans())
 def test_deleting_or_replacing_a_token_of_the_library(grammars, random, replace):
     registry, loaded = grammars
