@@ -146,16 +146,10 @@ class Evidence:
         draw = clause.model.name if isinstance(clause.model, Draw) else None
         written = clause.model.distribution if isinstance(clause.model, Draw) else clause.model
         model = None if written is None else distribution_of(Value.of(written))
-        against = clause.against if clause.against is not None or not background else background.model
+        against = clause.against if clause.against is not None else _default_against(clause, model, background)
         if model is not None and _has_exact(model):
             tolerance = background.tolerance if background else None
             model, against = _tolerate(model, tolerance), against if tolerance else None
-        if (
-            isinstance(against, Distribution)
-            if model is None
-            else not isinstance(model, Interval) and _is_chance(against)
-        ):
-            against = None
         slip = self._slip if clause.strength == "where" else 0.0
         against = model if clause.strength == "usually" else against
         return Factor(subject, model, against, slip, clause.per, draw, clause.text, clause.location)
@@ -184,6 +178,20 @@ class Evidence:
         arguments = tuple(self.complete(Value.of(argument).expression, inner) for argument in expression.arguments)
         call = evolve(expression, arguments=arguments, text=expression.text or expression.function)
         return call if call.function in OPERATORS else _filled(call, self._functions[scope].named(call.function))
+
+
+def _default_against(
+    clause: Where, model: Distribution | None, background: _Background | None
+) -> Distribution | float | None:
+    """The declared background, where it is of a kind that the model can be weighed against."""
+    if background is None:
+        return None
+    if model is not None and not isinstance(model, Interval):
+        return None if _is_chance(background.model) else background.model
+    # A guard is no evidence: in a step that repeats, each lap would be rewarded for it.
+    if clause.strength == "require":
+        return None
+    return background.model if model is not None or _is_chance(background.model) else None
 
 
 def _filled(call: Call, function: Function) -> Call:

@@ -34,6 +34,8 @@ def only(tables, **fields):
         ("where 10 m <= height", Interval(10, math.inf), AT_LARGE),
         ("where height / lapse >= 3.6 km/h", Interval(pytest.approx(1), math.inf), None),
         ("where height < gap(x) against 30 %", None, 0.3),
+        ("require height <= 10 m", Interval(-math.inf, 10), None),
+        ("require height <= 10 m against 5 %", Interval(-math.inf, 10), 0.05),
         ("where drop(x)", None, 0.01),
         ("usually height ~ 1 m .. 2 m", Interval(1, 2), Interval(1, 2)),
     ],
