@@ -75,10 +75,11 @@ class Simulation:
         return situation_of(self.scene, tables, [assemble(self.scene, tables, self.grammar.registry, self.account)])
 
     def to_json(self) -> dict[str, Any]:
-        """The truth file: the situation, with the log under `log`."""
+        """The truth file: the situation, with the `log`, and the `true_ids` behind those of a sensor."""
         from skygram.engine.trees import to_json
 
-        return {**to_json(self.truth), "log": self.log.to_json()}
+        origins = {"true_ids": dict(self._sensed.origins)} if self._sensed else {}
+        return {**to_json(self.truth), "log": self.log.to_json(), **origins}
 
     def write(self, recording: str | Path, *, truth: str | Path | None = None, plan: str | Path | None = None) -> None:
         """Write the recording in the format of its extension, and the truth and the plan if they are given paths."""

@@ -51,8 +51,8 @@ def _attempt(name: str, recipes: Recipes, registry: Registry, rng: np.random.Gen
     if sortie.end / interpreter.step * sum(len(unit.members) for unit in world.units) > MOST_SAMPLES:
         hint = "Raise `simulation_step`, or lower `longest_mission`."
         raise InputError(f"'{name}' would take more than {MOST_SAMPLES:,} samples", hint=hint)
-    if not any(lead.course.pieces for lead in sortie.leads.values()):
-        raise InputError(f"no team of '{name}' flies anything", row.location if row else None)
+    if not sortie.movers:
+        raise InputError(f"no team of '{name}' flies for as long as a `simulation_step`", row.location if row else None)
     if row:
         interpreter.perform(row.last, Cue(world), row.location)
     sortie.candidates, sortie.effective_sample_size = planner.resampler.drawn, planner.resampler.effective

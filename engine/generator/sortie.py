@@ -2,28 +2,28 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cached_property, partial
 
 import numpy as np
-from attrs import evolve
 
 from skygram.engine.account import Account, Phrase, company_of
+from skygram.engine.errors import InputError
 from skygram.engine.generator import layers
 from skygram.engine.generator.course import Spell
 from skygram.engine.generator.formation import Lead
 from skygram.engine.generator.importance import Weight, weigh
 from skygram.engine.generator.interpreter import Interpreter
 from skygram.engine.generator.log import Log, activities_of, phases_of
-from skygram.engine.generator.mapping import unproject
 from skygram.engine.generator.measuring import in_plane, model_of, tracks_of
 from skygram.engine.generator.nodes import Node
 from skygram.engine.generator.recipes import Recipes
+from skygram.engine.generator.recorder import Recorder
 from skygram.engine.generator.sampling import Sampler, Samples, velocities
 from skygram.engine.plan import Plan, Point
 from skygram.engine.plane import Plane
-from skygram.engine.recording import Event, Recording, Track, TrackKind
+from skygram.engine.recording import Event, Recording
 from skygram.engine.scene import Scene
 from skygram.engine.tables import Mission
 from skygram.engine.tracks import Mover
@@ -48,13 +48,21 @@ class Sortie:
     @cached_property
     def plane(self) -> Plane:
         origin = self.tables.parameters.get("origin")
-        return Plane((math.degrees(origin[0]), math.degrees(origin[1])) if origin else None)
+        if not origin:
+            return Plane()
+        if (
+            not isinstance(origin, tuple)
+            or [type(angle) for angle in origin] != [float, float]
+            or abs(origin[1]) > math.pi / 2
+        ):
+            raise InputError("parameter 'origin' must be a longitude and a latitude, such as [-150 deg, 30 deg]")
+        return Plane((math.degrees(origin[0]), math.degrees(origin[1])))
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
         """What actions did, and when each mover left the ground, met it again, or went out of the recording."""
         events = list(self.world.events)
-        for member in self._movers:
+        for member in self.movers:
             time, _, height = self._samples[member]
             aloft = height > 0
             changes = np.flatnonzero(aloft[1:] != aloft[:-1])
@@ -68,15 +76,9 @@ class Sortie:
     @cached_property
     def recording(self) -> Recording:
         """The true tracks, and the kinds of event that a recorder would hold."""
-        tracks = list(self._tracks())
-        at = np.concatenate([samples.at for _, samples in tracks])
-        first, second = unproject(self.plane, at.imag, at.real)
-        position = np.column_stack([first, second, np.concatenate([samples.height for _, samples in tracks])])
-        rows = np.split(position, np.cumsum([len(samples.time) for _, samples in tracks])[:-1])
-        placed = [evolve(track, position=own) for (track, _), own in zip(tracks, rows, strict=True)]
         kinds = self.tables.parameters.get("recorded_events", ())
         return Recording(
-            tuple(sorted(placed, key=lambda track: (track.time[0], track.id))),
+            Recorder(self.world, self._sampler, self.plane, self.end).tracks(self._samples, self.sites),
             tuple(event for event in self.events if event.kind in kinds),
             EPOCH,
             geographic=self.plane.centre is not None,
@@ -86,24 +88,24 @@ class Sortie:
     @cached_property
     def scene(self) -> Scene:
         """The true samples, with no cleaning."""
-        flown = [self._samples[member] for member in self._movers]
+        flown = [self._samples[member] for member in self.movers]
         step = self._sampler.step
         tracks = tracks_of(
             (
                 Mover(((m.id, float(own.time[0]), float(own.time[-1])),), m.name, m.unit.team.side, period=step)
-                for m, own in zip(self._movers, flown, strict=True)
+                for m, own in zip(self.movers, flown, strict=True)
             ),
             step,
             np.cumsum([0, *(len(own.time) for own in flown)]),
             Samples._make(np.concatenate(column) for column in zip(*flown, strict=True)),
-            np.concatenate([velocities(self._spells[m], self._samples[m].time) for m in self._movers]),
+            np.concatenate([velocities(self._spells[m], self._samples[m].time) for m in self.movers]),
         )
         return Scene(self.recording, self.plane, tracks, self.tables.parameters, self.events, self.plan)
 
     @cached_property
     def account(self) -> Account:
         step, background = self._sampler.step, self._background()
-        flown = [(self._spells[member], self._samples[member]) for member in self._movers]
+        flown = [(self._spells[member], self._samples[member]) for member in self.movers]
         return Account(
             segments=tuple(layers.segments_of(spells, samples, step) for spells, samples in flown),
             activities=tuple(layers.activities_of(mover, *own, step, background) for mover, own in enumerate(flown)),
@@ -134,7 +136,7 @@ class Sortie:
             return Plan(places=self._points(dict.fromkeys(self._places, 0.0)))
         side = next(iter(self.leads.values())).unit.team.side
         roles: dict[str, tuple[str, ...]] = defaultdict(tuple)
-        for member in self._movers:
+        for member in self.movers:
             if member.unit.team.side == side:
                 roles[member.unit.team.role or member.unit.team.name] += (member.id,)
         briefed = [place for place in self.mission.places if place.position is None or place.finder or place.radius]
@@ -146,7 +148,7 @@ class Sortie:
         notes, ranks = self.world.notes, self.tables.parameters.get("activity_ranks", ())
         end = float(self._sampler.clock(self.end - self._sampler.step, self.end)[-1])
         activities = {}
-        for member in self._movers:
+        for member in self.movers:
             time = self._samples[member].time
             last = end if member.lost is not None else float(time[-1])
             activities[member.id] = activities_of(member, notes, float(time[0]), last, ranks)
@@ -197,7 +199,7 @@ class Sortie:
         return {member: own for member, own in samples.items() if len(own.time) and own.time[0] <= self.end}
 
     @cached_property
-    def _movers(self) -> Mapping[Member, int]:
+    def movers(self) -> Mapping[Member, int]:
         moving = (member for member, own in self._samples.items() if len(own.time) > 1)
         return {member: index for index, member in enumerate(moving)}
 
@@ -210,41 +212,10 @@ class Sortie:
         points = zip(radii, *(values.tolist() for values in self.plane.unproject(at.imag, at.real)), strict=True)
         return {name: Point(x, y, radii[name] or None) for name, x, y in points}
 
-    def _tracks(self) -> Iterator[tuple[Track, Samples]]:
-        """Each track, yet without its position, and its samples."""
-        for member, samples in self._samples.items():
-            kind: TrackKind = "aircraft" if member in self._spells else "ground"
-            last = float(samples.time[-1])
-            gone = last if kind == "aircraft" and last + self._sampler.step <= self.end else member.lost
-            yield self._track(member.id, kind, member, member.unit.attributes, member.name, samples, gone), samples
-        for shot in self.world.projectiles:
-            samples = self._sampler.projectile(shot, self._samples, self.end)
-            if len(samples.time):
-                gone = shot.end if shot.end <= self.end else None
-                yield (
-                    self._track(shot.id, "weapon", shot.source, self.tables.types[shot.type], None, samples, gone),
-                    samples,
-                )
-
-    def _track(
-        self,
-        id: str,
-        kind: TrackKind,
-        owner: Member,
-        attributes: Mapping[str, object],
-        callsign: str | None,
-        samples: Samples,
-        removed: float | None,
-    ) -> Track:
-        labels = {"Name": attributes.get("model"), "Type": attributes.get("tags"), "CallSign": callsign}
-        properties = {key: str(value) for key, value in labels.items() if value}
-        name = callsign or properties.get("Name")
-        return Track(id, samples.time, np.empty((0, 3)), kind, name, owner.unit.team.side, properties, removed)
-
     def _flown(self, holder: Node) -> Phrase | None:
-        members = [member for member in self.leads[holder].unit.members if member in self._movers]
-        lives = [(self._movers[m], float(self._samples[m].time[0]), float(self._samples[m].time[-1])) for m in members]
-        if not lives or not holder.children:
+        members = [member for member in self.leads[holder].unit.members if member in self.movers]
+        lives = [(self.movers[m], float(self._samples[m].time[0]), float(self._samples[m].time[-1])) for m in members]
+        if not lives or not self.leads[holder].course.pieces:
             return None
         return holder.children[0].phrase(
             partial(_present, lives, self._sampler.step), self.leads[holder].trajectory.begin
@@ -264,11 +235,11 @@ class Sortie:
         least_step = self.interpreter.number("together_above") * self._sampler.step
         for lead in self.leads.values() if self.tables.groups else ():
             first, *wingmen = lead.unit.members
-            own = self._samples[first] if first in self._movers else None
-            presences = [(self._movers[first], float(own.time[0]), float(own.time[-1]))] if own else []
-            for member in filter(self._movers.__contains__, wingmen):
+            own = self._samples[first] if first in self.movers else None
+            presences = [(self.movers[first], float(own.time[0]), float(own.time[-1]))] if own else []
+            for member in filter(self.movers.__contains__, wingmen):
                 spans = layers.company(self._spells[member], self._samples[member], own, near, least_step)
-                presences += [(self._movers[member], begin, end) for begin, end in spans]
+                presences += [(self.movers[member], begin, end) for begin, end in spans]
             groups += layers.groups_of(self.tables.groups[0], presences)
         return tuple(groups)
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from skygram.grammars import load_grammar
+from skygram.parsing import parse
 from skygram.recordings import read
 from skygram.simulation import simulate, variants
 
@@ -105,3 +106,31 @@ def test_bad_input_is_explained(cli, tmp_path, arguments, message):
     result = cli("simulate", *arguments, "-o", tmp_path / "out.acmi")
     assert (result.status, list(tmp_path.iterdir())) == (2, [])
     assert message in result.err
+
+
+DECOY = """
+import sneak_attack
+mission decoy {
+  place home  place target = offset(home, range: 170 nm)  place gate = along(home, target, ahead: 20 nm, aside: 40 nm)
+  place waypoint = along(home, target, share: 0.8, aside: 50 nm)  place base = along(home, target, aside: 40 nm)
+  team fighters : 4 fighter flies advance(to: target, stop: TURN_AT) then reverse then advance(to: home) { start: home }
+  team bombers : 2 bomber with 2 smart_bomb flies raid { start: base }
+  team dump : 1 depot { side: red  start: target }
+}
+"""
+
+
+@pytest.mark.parametrize(("turn_at", "feints"), [("50 nm", 4), ("100 nm", 0)])
+def test_a_run_at_the_target_is_a_feint_only_if_it_comes_close(tmp_path, turn_at, feints):
+    (tmp_path / "decoy.sky").write_text(DECOY.replace("TURN_AT", turn_at))
+    run = simulate("decoy", tmp_path / "decoy.sky")
+    root = parse(run.recording, library("sneak_attack")).root
+    assert len({asset for node in root.find("feint") for asset in node.assets}) == feints
+    assert {asset for node in root.find("standoff_attack") for asset in node.assets} == set(run.plan.roles["bombers"])
+
+
+@pytest.mark.parametrize("name", ["sneak-attack", "strike-without-feint"])
+def test_raids_from_another_flight_model_are_read(data, name):
+    root = parse(data / "flown" / f"{name}.zip.acmi", library("sneak_attack")).root
+    for stage, assets in json.loads((data / "flown" / f"{name}.truth.json").read_text()).items():
+        assert {asset for node in root.find(stage) for asset in node.assets} == set(assets)
