@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from skygram.debriefing import Debrief, debrief
 from skygram.engine.recording import Recording, Track
@@ -53,13 +53,22 @@ def crowded_sky(flights: int = 25, seconds: int = 7200) -> Debrief:
     return debrief(Recording(tuple(tracks), title="100 aircraft for two hours"))
 
 
-def measure(page: Page, path: Path) -> str:
+def browser_seconds(browser: Browser) -> float:
+    """The CPU time of all the browser's processes, which other work on the machine hardly changes."""
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return sum(process["cpuTime"] for process in processes)
+
+
+def measure(browser: Browser, page: Page, path: Path) -> str:
+    page.wait_for_timeout(2000)  # The browser's own start is not the page's.
+    before = browser_seconds(browser)
     page.goto(f"{path.as_uri()}#t=600")
-    opened = page.evaluate(OPENED) / 1000
+    opened, opening = page.evaluate(OPENED) / 1000, browser_seconds(browser) - before
     page.keyboard.press("Space")
+    before = browser_seconds(browser)
     intervals = np.diff(page.evaluate(FRAMES))
-    rate, slow = 1000 / intervals.mean(), np.percentile(intervals, 95)
-    return f"opens in {opened:.2f} s, plays at {rate:.0f} frames/s (95% of frames within {slow:.0f} ms)"
+    rate, each = 1000 / intervals.mean(), 1000 * (browser_seconds(browser) - before) / len(intervals)
+    return f"opens in {opened:.2f} s ({opening:.2f} s of CPU), plays at {rate:.0f} frames/s ({each:.1f} ms of CPU each)"
 
 
 def main() -> None:
@@ -72,7 +81,7 @@ def main() -> None:
             print(f"{make.__name__}: {path.stat().st_size / 1e6:.2f} MB, made in {time.process_time() - started:.2f} s")
             for width, height in SCREENS:
                 with browser.new_context(viewport={"width": width, "height": height}) as context:
-                    print(f"  {width}x{height}: {measure(context.new_page(), path)}")
+                    print(f"  {width}x{height}: {measure(browser, context.new_page(), path)}")
 
 
 if __name__ == "__main__":

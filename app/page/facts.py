@@ -1,7 +1,6 @@
 """All that the page shows, as one JSON document and one block of samples."""
 
 import hashlib
-import re
 from typing import Any
 
 import msgspec
@@ -42,11 +41,14 @@ def facts_of(debrief: Debrief) -> tuple[dict[str, Any], bytes]:
 
 
 def _flights(debrief: Debrief) -> list[Flight]:
-    """The own side's first, in the order of the mission's roles."""
+    """The own side's first, in the order of the mission's roles and then of their starts."""
     rank = {role: index for index, role in enumerate(debrief.roles)}
-    return sorted(
-        debrief.flights, key=lambda one: (one.side != debrief.side, rank.get(one.role or "", len(rank)), one.name)
-    )
+    begins = {track.id: track.begin for track in debrief.situation.tracks}
+
+    def order(flight: Flight) -> tuple[bool, int, float]:
+        return flight.side != debrief.side, rank.get(flight.role or "", len(rank)), begins[flight.assets[0]]
+
+    return sorted(debrief.flights, key=order)
 
 
 def _frame(scene: Scene) -> Box:
@@ -106,7 +108,7 @@ def _review(debrief: Debrief) -> dict[str, Any]:
     return {
         "labels": labels,
         "edition": hashlib.sha256(msgspec.json.encode(labels)).hexdigest(),
-        "stem": re.sub(r"[^\w.-]+", "-", debrief.title).strip(".-") or "sortie",
+        "stem": debrief.name or "sortie",
         "plan": plan_text(plan, scene.recording),
         "calls": [
             {"time": call.time, "word": call.text or "", "assets": [call.source] if call.source else []}

@@ -1,13 +1,10 @@
 """The portfolio as the page holds it. Rivals differ in few nodes, so a subtree that they share is stored once."""
 
-import re
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from skygram.engine.situation import Evidence, Node, Situation
-from skygram.engine.units import UNITS
-
-UNIT_IN_CLAUSE = re.compile(r"\d ?([a-z%][a-z/2]*)")
 
 
 def portfolio_of(situation: Situation) -> dict[str, Any]:
@@ -38,14 +35,21 @@ def _facts(node: Node) -> dict[str, Any]:
         "side": node.side,
         "intent": node.intent and " and ".join(filter(None, [node.intent.allegiance, node.intent.posture])),
         "confidence": node.confidence,
-        "factors": [{"clause": one.clause, "measured": _measured(one), "cost": one.cost} for one in node.factors],
+        "factors": _factors(node.factors),
     }
 
 
-def _measured(factor: Evidence) -> str:
-    """In the unit that the clause itself uses."""
-    if factor.value is None:
-        return ""
-    unit = next((name for name in UNIT_IN_CLAUSE.findall(factor.clause) if name in UNITS), "")
-    value = factor.value / (UNITS[unit][0] if unit else 1)
-    return f"{value:,.{0 if abs(value) >= 100 else 1}f} {unit}".strip()
+def _factors(factors: Sequence[Evidence]) -> list[dict[str, Any]]:
+    """A clause that was met many times, as on each lap of an orbit, is one row with its least and greatest value."""
+    by_clause: dict[str, list[Evidence]] = defaultdict(list)
+    for factor in sorted(factors, key=lambda factor: factor.value or 0.0):
+        by_clause[factor.clause].append(factor)
+    rows: list[dict[str, Any]] = [
+        {
+            "clause": clause,
+            "measured": " to ".join(dict.fromkeys([same[0].measured, same[-1].measured])),
+            "cost": sum(factor.cost for factor in same),
+        }
+        for clause, same in by_clause.items()
+    ]
+    return sorted(rows, key=lambda row: -abs(row["cost"]))

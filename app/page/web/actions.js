@@ -40,6 +40,14 @@ export function show(app, { time, assets, text }) {
   seek(app, time);
 }
 
+/** Stop within a node of the situation tree, with its aircraft highlighted and its whole path in view. */
+export function showNode(app, node) {
+  const { state } = app;
+  const selection = node.parent ? node.craft : [];
+  state.set({ node, selection, caption: null, playing: false, view: viewOf(app, selection, node.begin, node.end) });
+  if (state.time < node.begin || state.time > node.end) seek(app, node.begin);
+}
+
 /** Play the lead-up to the moment that is shown. */
 export function replay(app) {
   const { state } = app;

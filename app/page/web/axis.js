@@ -38,7 +38,7 @@ export class Axis {
     const step = STEPS.find((seconds) => this.length / seconds <= count) ?? this.length / count;
     const origin = format.epoch ?? 0;
     const times = multiples(step, origin + this.begin, origin + this.end).map((time) => time - origin);
-    const label = (time) => format.clock(time + 1e-3).slice(0, step < 60 ? undefined : -3);
+    const label = (time) => format.clock(time).slice(0, step < 60 ? undefined : -3);
     const fitting = times.filter((time) => this.share(time) < 1 - 0.5 / count);
     return fitting.map((time) => h("time", { style: { left: this.percent(time) } }, label(time)));
   }

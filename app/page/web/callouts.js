@@ -16,6 +16,8 @@ const SIDES = [
 ];
 const SLOTS = [0, 1.6].flatMap((reach) => SIDES.map((side) => [...side, reach]));
 
+const FEW_SITES = 8;
+
 function overlaps(one, other) {
   return one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
 }
@@ -43,6 +45,19 @@ function clusters(marks, reach) {
   return result;
 }
 
+/** A wreck is named only while it is news. Of a crowd of ground objects, one in each `reach` of pixels is named. */
+function worthNaming(marks, reach) {
+  const isNews = ({ flash, selected }) => flash || selected;
+  const others = marks.filter((mark) => !mark.lost && !isNews(mark));
+  const sites = others.filter(({ craft }) => craft.kind === "ground");
+  const named = [];
+  for (const site of sites.sort((one, other) => other.craft.ring - one.craft.ring)) {
+    const apart = (other) => Math.hypot(other.x - site.x, other.y - site.y) > reach;
+    if (sites.length <= FEW_SITES || named.every(apart)) named.push(site);
+  }
+  return [...marks.filter(isNews), ...others.filter(({ craft }) => craft.kind !== "ground"), ...named];
+}
+
 function calloutOf(members, pen) {
   const speaker = members.find(({ flash }) => flash) ?? members[0];
   const { craft, lost, activity, flash, selected, colour, alpha } = speaker;
@@ -52,12 +67,12 @@ function calloutOf(members, pen) {
     key: members[0].craft,
     title:
       members.length > 1
-        ? `${craft.flight.name} ×${members.length}`
+        ? `${craft.flight.name.replace(/ flight$/, "")} ×${members.length}`
         : (!flying && !selected && craft.model) || craft.name,
     detail: lost ? fate : activity && words(activity.name),
     colour,
     detailColour: flash?.colour ?? pen.colours.text,
-    alpha: flying || selected ? Math.max(alpha, 0.8) : 0.8,
+    alpha: flying || selected ? Math.max(alpha, 0.8) : 0.7,
     bounds: boundsOf(members, (flying ? 1 : 0.6) * pen.em),
     rank: 8 * selected + 4 * Boolean(flash) + 2 * flying,
   };
@@ -109,7 +124,7 @@ export class Callouts {
   draw(pen, marks, places, covered) {
     const { em, context } = pen;
     const [titleFont, detailFont] = [pen.font(0.88, 650), pen.font(0.8)];
-    const named = marks.filter(({ lost, flash, selected }) => !lost || flash || selected);
+    const named = worthNaming(marks, 5 * em);
     const callouts = [
       ...clusters(named, 2.6 * em).map((members) => calloutOf(members, pen)),
       ...places.filter((place) => pen.camera.sees(pen.camera.screen(place))).map((place) => placeCallout(place, pen)),

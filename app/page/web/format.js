@@ -57,8 +57,9 @@ export class Format {
 
   /** The time of day in UTC, or the recording's own seconds as h:mm:ss. */
   clock(time) {
-    const seconds = this.epoch === null ? Math.abs(time) : (((this.epoch + time) % DAY) + DAY) % DAY;
-    const sign = this.epoch === null && time < 0 ? "−" : "";
+    const whole = Math.round(time + (this.epoch ?? 0));
+    const seconds = this.epoch === null ? Math.abs(whole) : ((whole % DAY) + DAY) % DAY;
+    const sign = this.epoch === null && whole < 0 ? "−" : "";
     return `${sign}${two(seconds / 3600)}:${two((seconds / 60) % 60)}:${two(seconds % 60)}`;
   }
 

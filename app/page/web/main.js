@@ -18,11 +18,15 @@ import { mountTimeline } from "./timeline.js";
 /** At first the whole sortie plays in about this many seconds. */
 const SHOWING = 120;
 
+/** More seconds of flight than this would hide the map under its whole routes. */
+const LONGEST_ROUTES = 40 * 3600;
+
 const element = (id) => document.getElementById(id);
 
 function start(sortie) {
   const speed = SPEEDS.findLast((value) => value * SHOWING <= sortie.end - sortie.begin) ?? 1;
-  const state = new State({ playing: false, speed, routes: true });
+  const flown = sortie.aircraft.reduce((sum, { begin, end }) => sum + end - begin, 0);
+  const state = new State({ playing: false, speed, routes: flown < LONGEST_ROUTES });
   const app = {
     sortie,
     state,

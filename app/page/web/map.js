@@ -12,7 +12,7 @@ import { SHAPES, shapeOf } from "./symbols.js";
 import { drawTraffic } from "./traffic.js";
 
 const ZOOM_STEP = 1.5;
-const SHAPE_NAMES = { other: "Aircraft", site: "Ground", threat: "Air defence" };
+const SHAPE_NAMES = { other: "Other", site: "Ground", threat: "Air defence" };
 
 function legend({ craft }) {
   const used = new Set(craft.flatMap((one) => [shapeOf(one), one.lost === null ? null : "lost"]));

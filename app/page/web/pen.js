@@ -21,7 +21,7 @@ export class Pen {
   }
 
   /** Draw the path that `build` makes, with a `stroke` colour, a `fill` colour or both. */
-  draw({ stroke, fill, width = 1, alpha = 1, dash = [], round = false }, build) {
+  draw({ stroke, fill, width = 1, alpha = 1, dash = [] }, build) {
     const { context } = this;
     context.globalAlpha = alpha;
     context.beginPath();
@@ -33,8 +33,7 @@ export class Pen {
     if (stroke) {
       context.strokeStyle = stroke;
       context.lineWidth = width;
-      context.lineJoin = round ? "round" : "bevel";
-      context.lineCap = round ? "round" : "butt";
+      context.lineJoin = "bevel";
       context.setLineDash(dash);
       context.stroke();
     }

@@ -1,9 +1,11 @@
 // The first screen: the verdicts, and the moments worth discussing.
 
-import { show } from "./actions.js";
+import { show, showNode } from "./actions.js";
 import { h, refill, table } from "./dom.js";
-import { isFailure, verdictText, words } from "./format.js";
+import { duration, isFailure, verdictText, words } from "./format.js";
 import { groupBy } from "./numbers.js";
+
+const MOST_HIGHLIGHTS = 10;
 
 function headingOf({ group, element }) {
   if (group === "objectives") return "Mission objectives";
@@ -98,7 +100,29 @@ function momentRow(app, moment, index) {
   return h("li", {}, h("button.row.moment", properties, h("time", {}, app.format.clock(moment.time)), text));
 }
 
-/** Aircraft, losses and shots by side or element, which every recording has even with no mission. */
+/** With no mission to score, the longest formations and tactics tell what happened. */
+function highlights(app) {
+  const { sortie, portfolio, format } = app;
+  const isNotable = ({ kind, name, factors }) =>
+    name === "formation" || (kind === "stage" && name !== "ground" && factors.length);
+  const length = ({ begin, end }) => end - begin;
+  const explained = portfolio.tree(0).nodes.filter(isNotable);
+  const longest = explained.sort((one, other) => length(other) - length(one)).slice(0, MOST_HIGHLIGHTS);
+  const row = (node) => {
+    const text = h(
+      "span",
+      {},
+      `${words(node.name)} `,
+      h("span.muted", {}, `${sortie.describe(node.craft)} · ${duration(length(node))}`),
+    );
+    const properties = { "data-key": `node ${node.key}`, onclick: () => showNode(app, node) };
+    return h("li", {}, h("button.row", properties, h("time", {}, format.clock(node.begin)), text));
+  };
+  const rows = longest.sort((one, other) => one.begin - other.begin).map(row);
+  return rows.length > 0 && [h("h2", {}, "Longest formations and tactics"), h("ol", {}, rows)];
+}
+
+/** Shots, kills and losses by element or side. */
 export function tally({ elements }) {
   const row = ({ name, assets, shots, kills, losses }) =>
     h(
@@ -108,7 +132,10 @@ export function tally({ elements }) {
       [assets.length, shots, kills, losses].map((count) => h("td", {}, `${count}`)),
     );
   return (
-    elements.length > 0 && [h("h2", {}, "Forces"), table(["", "Aircraft", "Shots", "Kills", "Lost"], elements.map(row))]
+    elements.some(({ shots, losses }) => shots + losses > 0) && [
+      h("h2", {}, "Forces"),
+      table(["", "Aircraft", "Shots", "Kills", "Lost"], elements.map(row)),
+    ]
   );
 }
 
@@ -125,6 +152,7 @@ export function mountScorecard(element, app) {
       verdicts(all.filter((section) => !isTactical(section))),
       sortie.moments.length > 0 && [h("h2", {}, "Worth discussing"), h("ol", {}, moments())],
       verdicts(all.filter(isTactical)),
+      all.length === 0 && highlights(app),
       tally(sortie),
       pluginTables(sortie),
       all.length === 0 && h("p.muted", {}, hint),

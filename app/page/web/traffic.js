@@ -2,6 +2,9 @@
 
 import { drawOutline, drawSymbol, shapeOf } from "./symbols.js";
 
+/** In pixels of radius. A larger ring has so many dashes, nearly all off the screen, that they cost frames. */
+const LONGEST_DASHED = 2000;
+
 /** How long a change of activity or a loss flashes: about a second of the viewer's time. */
 const flashTime = (state) => Math.max(5, state.playing ? 1.2 * state.speed : 0);
 
@@ -27,10 +30,16 @@ function markOf(craft, pen, state) {
   };
 }
 
-function drawThreat(pen, mark) {
-  const radius = mark.craft.ring * pen.camera.scale;
-  pen.circle(mark, radius, { fill: mark.colour, alpha: 0.04 });
-  pen.circle(mark, radius, { stroke: mark.colour, alpha: 0.45, dash: radius < 2000 ? [5, 5] : [] });
+/** The launchers and radars of one battery share a ring. */
+function drawThreats(pen, marks) {
+  const drawn = [];
+  for (const mark of marks.filter(({ craft, lost }) => craft.ring && !lost)) {
+    const radius = mark.craft.ring * pen.camera.scale;
+    if (drawn.some(({ x, y }) => Math.hypot(x - mark.x, y - mark.y) < radius / 20)) continue;
+    drawn.push(mark);
+    pen.circle(mark, radius, { fill: mark.colour, alpha: 0.04 });
+    pen.circle(mark, radius, { stroke: mark.colour, alpha: 0.45, dash: radius < LONGEST_DASHED ? [5, 5] : [] });
+  }
 }
 
 function drawFormations(pen, formations, marks) {
@@ -71,9 +80,8 @@ export function drawTraffic(pen, { sortie, state, portfolio }) {
   const { time } = state;
   const trail = sortie.metric ? 5 : 120;
   const marks = [...sortie.sites, ...sortie.aircraft].map((craft) => markOf(craft, pen, state)).filter(Boolean);
-  for (const mark of marks) {
-    if (mark.craft.ring && !mark.lost) drawThreat(pen, mark);
-    if (mark.craft.kind !== "aircraft") continue;
+  drawThreats(pen, marks);
+  for (const mark of marks.filter(({ craft }) => craft.kind === "aircraft")) {
     pen.path(mark.craft, time - trail, time, { stroke: mark.colour, alpha: 0.6 * mark.alpha, width: 1.4 });
   }
   drawFormations(pen, portfolio.tree(state.tree).formationsAt(time), marks);

@@ -1,6 +1,6 @@
 // The Situation tab: the tree as an outline, why each node was chosen, and the portfolio's rivals.
 
-import { seek, viewOf } from "./actions.js";
+import { showNode } from "./actions.js";
 import { fill, h, refill, table } from "./dom.js";
 import { duration, number, words } from "./format.js";
 
@@ -10,13 +10,6 @@ const OPEN_DEPTH = 3;
 const MOST_DIFFERENCES = 6;
 
 const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
-
-function choose(app, node) {
-  const { state } = app;
-  const selection = node.parent ? node.craft : [];
-  state.set({ node, selection, caption: null, playing: false, view: viewOf(app, selection, node.begin, node.end) });
-  if (state.time < node.begin || state.time > node.end) seek(app, node.begin);
-}
 
 function titleOf({ sortie }, node) {
   if (node.name === "force")
@@ -83,7 +76,7 @@ function rivals(app) {
       return h(
         "li",
         {},
-        h("button.row", { onclick: () => choose(app, node) }, h("time", {}, app.format.clock(node.begin)), text),
+        h("button.row", { onclick: () => showNode(app, node) }, h("time", {}, app.format.clock(node.begin)), text),
       );
     });
   const [best, shown] = [portfolio.tree(0), portfolio.tree(state.tree)];
@@ -140,7 +133,7 @@ class Outline {
     const twisty = { "aria-expanded": String(open), "aria-label": `Parts of ${name}`, "data-key": `open ${node.key}` };
     const row = h(
       "button.row.node",
-      { "aria-current": node === this.chosen, "data-key": node.key, onclick: () => choose(this.app, node) },
+      { "aria-current": node === this.chosen, "data-key": node.key, onclick: () => showNode(this.app, node) },
       h("span.name", {}, h("span.sign", { title: node.kind }, SIGNS[node.kind]), name, " ", h("span.muted", {}, who)),
       h("time", {}, this.app.format.clock(node.begin)),
     );
