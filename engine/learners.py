@@ -45,6 +45,8 @@ class Lesson:
     candidates: Candidates
     during: Mapping[str, str] = field(factory=dict)
     """For an objective that concerns one phase alone, the proposition that is true in that phase."""
+    demonstrated: bool = False
+    """Whether the examples were made to show the standard, as opposed to flown first and judged afterwards."""
 
     @property
     def objectives(self) -> tuple[str, ...]:

@@ -145,7 +145,7 @@ def _review(
 
 def _pool_traces(given: Sequence[Path | Mapping[str, Any]]) -> Lesson:
     parts = [read_traces(read_json(item), item) if isinstance(item, Path) else read_traces(item) for item in given]
-    return Lesson(_examples(parts), parts[0].candidates)
+    return evolve(parts[0], examples=_examples(parts))
 
 
 def _examples(parts: Sequence[Lesson]) -> list[Example]:

@@ -7,7 +7,6 @@ import msgspec
 from attrs import frozen
 
 from skygram.debriefing import debrief
-from skygram.engine.formats import Progress
 from skygram.engine.learners import Prediction
 from skygram.engine.recording import Recording
 from skygram.grammars import load_grammar
@@ -32,9 +31,7 @@ class Missions:
     """What the grammar, which learned nothing, reads in the same recordings."""
 
 
-def fly_missions(
-    draw: int = 0, *, keep: Path | None = None, plugins: Iterable[object] = (), progress: Progress | None = None
-) -> Missions:
+def fly_missions(draw: int = 0, *, keep: Path | None = None, plugins: Iterable[object] = ()) -> Missions:
     """Simulate and debrief the 24 missions. Given a folder to `keep` them in, write each with its plan and labels."""
     grammar = load_grammar(MISSION, plugins=plugins)
     parts, readings = [], []
@@ -50,8 +47,6 @@ def fly_missions(
         belief = {"achieved": 1.0, "failed": 0.0}
         success = {name: belief[verdict] for name, verdict in scored.verdicts.items() if verdict in belief}
         readings.append(Prediction(tuple((phase.name, phase.begin, phase.end) for phase in scored.phases), success))
-        if progress:
-            progress((index + 1) / len(VARIANTS))
     lesson = pool_reviews(parts)
     return Missions(lesson, Validation(lesson.examples, readings))
 

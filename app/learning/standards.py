@@ -11,7 +11,7 @@ from skygram.engine.learners import Lesson
 from skygram.learning.lessons import Inputs, Reviews, only, read_lesson
 from skygram.learning.models import Learned, learn
 from skygram.plugins.learning.specification.inference import Specification
-from skygram.plugins.learning.specification.posterior import NOTABLE, Posterior
+from skygram.plugins.learning.specification.posterior import Posterior
 from skygram.plugins.learning.specification.sampling import TOLERANCE
 from skygram.plugins.learning.specification.writing import quoted, to_sky
 
@@ -49,8 +49,11 @@ class Standard(Learned):
         error = posterior.standard_error
         method = "exact" if error is None else f"sampled, standard error {error:.3f}"
         yield f"{name}: {achieved} achieved, {len(judged) - achieved} failed ({method})"
-        notable = [f"  {p:.2f}  {clause}" for clause, p in posterior.clauses.items() if p >= NOTABLE]
-        yield from notable or [f"  No clause reaches a probability of {NOTABLE}."]
+        yield from (f"  {p:.2f}  {clause}" for clause, p in posterior.best.items())
+        if not posterior.best:
+            yield "  No clause is needed." if achieved == len(judged) else "  No candidate explains the failures."
+        if posterior.rivals:
+            yield f"  Also possible: {', '.join(f'{clause} ({p:.2f})' for clause, p in posterior.rivals.items())}."
         doubted = [
             example.name
             for example in judged

@@ -44,7 +44,7 @@ def read_traces(document: Any, path: Path | None = None) -> Lesson:
     examples = [
         _example(f"{prefix}trace {number}", trace, names, location) for number, trace in enumerate(stored.traces, 1)
     ]
-    return Lesson(examples, Candidates(stored.never, stored.eventually, stored.guards))
+    return Lesson(examples, Candidates(stored.never, stored.eventually, stored.guards), demonstrated=True)
 
 
 def _example(name: str, trace: _Trace, propositions: list[str], location: Location | None) -> Example:

@@ -1,7 +1,7 @@
 """How well a learner does on missions that it has not seen."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ from attrs import evolve, frozen
 
 from skygram.engine.errors import InputError
 from skygram.engine.formats import Progress
-from skygram.engine.learners import Example, Learner, Lesson, Prediction
+from skygram.engine.learners import Example, Learner, Lesson, Model, Prediction
+from skygram.learning.assessment import verdict_of
 
 
 @frozen(eq=False)
@@ -18,6 +19,10 @@ class Validation:
 
     examples: Sequence[Example]
     predictions: Sequence[Prediction]
+
+    @classmethod
+    def of(cls, model: Model, lesson: Lesson) -> "Validation":
+        return cls(lesson.examples, [model.predict(example) for example in lesson.examples])
 
     @property
     def phases(self) -> list[float]:
@@ -34,6 +39,24 @@ class Validation:
                 if name in said.success:
                     right.setdefault(name, []).append((said.success[name] >= 0.5) == achieved)
         return {name: float(np.mean(marks)) for name, marks in right.items()}
+
+    def summary(self) -> str:
+        """Each accuracy, beside that of always guessing the commonest label."""
+        baseline = commonest(self.examples)
+        rows = [("phases", float(np.mean(self.phases)), float(np.mean(baseline.phases)))] if self.phases else []
+        rows += [(name, accuracy, baseline.objectives[name]) for name, accuracy in self.objectives.items()]
+        width = max((len(row[0]) for row in rows), default=0)
+        return "\n".join(
+            f"{name:{width}}  {found:.3f} right (commonest label: {guess:.3f})" for name, found, guess in rows
+        )
+
+    def listing(self, confidence: float = 0.5) -> Iterator[str]:
+        """A line for each example and objective: P(success), the verdict, and what counts against it."""
+        for example, said in zip(self.examples, self.predictions, strict=True):
+            for name, success in said.success.items():
+                verdict = verdict_of(success, confidence)
+                reasons = "" if verdict == "achieved" else "; ".join(said.reasons.get(name, ()))
+                yield f"{example.name}  {name}  {success:.3f}  {verdict}  {reasons}".rstrip()
 
 
 def cross_validate(
@@ -63,17 +86,18 @@ def cross_validate(
     return Validation(lesson.examples, [predictions[index] for index in range(count)])
 
 
-def commonest(lesson: Lesson) -> Validation:
-    """The baseline: always the phase that lasts longest, and each objective's commoner verdict, over the lesson."""
-    durations: Counter[str] = Counter()
-    for name, begin, end in (phase for example in lesson.examples for phase in example.phases):
-        durations[name] += round(end - begin)
-    success = {
-        name: float(np.mean([example.verdicts[name] for example in lesson.examples if name in example.verdicts]))
-        for name in lesson.objectives
-    }
-    guess = Prediction(tuple((name, -np.inf, np.inf) for name, _ in durations.most_common(1)), success)
-    return Validation(lesson.examples, [guess] * len(lesson.examples))
+def commonest(examples: Sequence[Example]) -> Validation:
+    """The baseline: always the phase that lasts longest, and each objective's commoner verdict, over these examples."""
+    durations: dict[str, float] = defaultdict(float)
+    verdicts: dict[str, list[bool]] = defaultdict(list)
+    for example in examples:
+        for name, begin, end in example.phases:
+            durations[name] += end - begin
+        for name, achieved in example.verdicts.items():
+            verdicts[name].append(achieved)
+    phases = ((max(durations, key=durations.__getitem__), -np.inf, np.inf),) if durations else ()
+    guess = Prediction(phases, {name: float(np.mean(marks)) for name, marks in verdicts.items()})
+    return Validation(examples, [guess] * len(examples))
 
 
 def _labelled_time(example: Example) -> float:

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from skygram.engine.api import InputError, Learner, hookimpl
 
 NETWORKS = tuple(f"{cell}-{task}" for task in ("phases", "objectives", "coupled") for cell in ("lstm", "bilstm"))
 EXTRA = ("jax", "jaxlib", "equinox", "optax")
+HOW_TO_INSTALL = "They need JAX, Equinox and Optax: pip install 'skygram[networks]'"
 
 
 @hookimpl
@@ -24,11 +26,10 @@ def _learner(name: str, module: str, *arguments: str) -> Learner:
 
 def _call(module: str, function: str, *arguments: Any) -> Any:
     """Import on first use, since every command loads this plugin and JAX may not be installed."""
-    try:
-        loaded = import_module(f"{__name__}.{module}")
-    except ModuleNotFoundError as error:
-        if error.name not in EXTRA:
-            raise
-        hint = "Install them with: pip install 'skygram[networks]'"
-        raise InputError("the recurrent networks need JAX, Equinox and Optax", hint=hint) from error
-    return getattr(loaded, function)(*arguments)
+    if module.startswith("networks") and not has_extra():
+        raise InputError("the recurrent networks are not installed", hint=HOW_TO_INSTALL)
+    return getattr(import_module(f"{__name__}.{module}"), function)(*arguments)
+
+
+def has_extra() -> bool:
+    return all(find_spec(name) for name in EXTRA)

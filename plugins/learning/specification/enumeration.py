@@ -27,6 +27,13 @@ class Formulas(NamedTuple):
     probability: Floats
 
 
+def distinct(included: Bools, parents: Ints) -> tuple[Ints, Ints]:
+    """A row that holds each distinct formula, and which of those formulas each row holds."""
+    rows = np.ascontiguousarray(np.column_stack([np.packbits(included, axis=1), parents.astype(np.uint8)]))
+    _, first, formula = np.unique(rows.view(f"V{rows.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    return first, formula
+
+
 def feasible(evidence: Evidence) -> bool:
     orders = ORDERS[evidence.settings.prior]
     if evidence.steps >= len(orders):

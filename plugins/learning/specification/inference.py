@@ -1,6 +1,7 @@
 """The `spec` learner: a posterior for each objective that was judged."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any
 
 import msgspec
@@ -10,15 +11,18 @@ from attrs import frozen
 from skygram.engine.api import Candidates, Example, InputError, Lesson, Prediction
 from skygram.plugins.learning._settings import saved, settings_of
 from skygram.plugins.learning.specification.clauses import part_of, truth_table
-from skygram.plugins.learning.specification.enumeration import enumerate_formulas, feasible
+from skygram.plugins.learning.specification.enumeration import Formulas, distinct, enumerate_formulas, feasible
 from skygram.plugins.learning.specification.model import Evidence, Settings
 from skygram.plugins.learning.specification.orders import precedence
-from skygram.plugins.learning.specification.posterior import NOTABLE, Posterior
+from skygram.plugins.learning.specification.posterior import Posterior
 from skygram.plugins.learning.specification.sampling import sample_formulas
 
 MOST_THREATS = 60
 MOST_STEPS = 24
 MOST_REASONS = 3
+VERDICTS_PRIOR = MappingProxyType({"inclusion": 0.3, "cut": 0.9})
+"""Where regularity earns a clause nothing, the prior alone can doubt a mission that is unlike every accepted one, so
+it is more generous. Orders stay rare, since doctrine and physics put steps in order whatever the commander wants."""
 
 
 class _Several(msgspec.Struct):
@@ -37,7 +41,7 @@ class Specification:
             if (probability := posterior.success(example)) is not None:
                 success[name] = probability
                 violations = list(posterior.violations(example).items())[:MOST_REASONS]
-                reasons[name] = tuple(f"breaks '{clause}' ({p:.2f})" for clause, p in violations if p >= NOTABLE)
+                reasons[name] = tuple(f"breaks '{clause}' ({p:.2f})" for clause, p in violations if p >= 0.1)
         return Prediction(success=success, reasons=reasons)
 
     def to_json(self) -> dict[str, Any]:
@@ -56,7 +60,9 @@ def from_json(document: Mapping[str, Any]) -> Specification:
 
 
 def fit(lesson: Lesson, settings: Mapping[str, Any], rng: np.random.Generator) -> Specification:
-    chosen = settings_of(Settings, settings)
+    likelihood = settings.get("likelihood", "demonstrations" if lesson.demonstrated else "verdicts")
+    prior = VERDICTS_PRIOR if likelihood == "verdicts" else {}
+    chosen = settings_of(Settings, {"likelihood": likelihood, **prior, **settings})
     _check(lesson.candidates)
     if not lesson.objectives:
         raise InputError("no objective has a verdict, so there is nothing to learn")
@@ -87,7 +93,18 @@ def _infer(lesson: Lesson, objective: str, settings: Settings, rng: np.random.Ge
     else:
         formulas, error = sample_formulas(evidence, rng)
 
+    if not settings.published:
+        formulas = _entailed(formulas, evidence)
     ranking = np.argsort(-formulas.probability, kind="stable")
     pairs = precedence(formulas.parents).reshape(len(ranking), -1)
     included = np.column_stack([formulas.included, pairs])
     return Posterior(candidates, included[ranking], formulas.probability[ranking], error, during)
+
+
+def _entailed(formulas: Formulas, evidence: Evidence) -> Formulas:
+    """Add `eventually a` wherever `a before b` entails it, and pool the formulas that then read the same."""
+    included = formulas.included.copy()
+    included[:, evidence.threats :] |= precedence(formulas.parents).any(axis=2)
+    first, formula = distinct(included, formulas.parents)
+    probability = np.bincount(formula, formulas.probability).astype(float)
+    return Formulas(included[first], formulas.parents[first], probability)

@@ -15,6 +15,7 @@ Chance: TypeAlias = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 
 LN2 = log(2)
 EVERY_TRACE = ~np.uint64(0)
+LEAST_STRICTNESS = 0.2
 MISLABEL_PRIOR = (0.01, 20.0)
 """A beta distribution: most sets of labels hold no slip, but a set that holds one may well hold several."""
 
@@ -23,13 +24,17 @@ class Settings(msgspec.Struct, frozen=True):
     """The choice of model and method. The manual explains each."""
 
     prior: Family = "chains"
-    likelihood: Literal["tolerant", "complexity", "independent"] = "tolerant"
+    likelihood: Literal["demonstrations", "verdicts", "complexity", "independent"] = "demonstrations"
     inclusion: Chance = 0.1
     cut: Chance = 0.5
     mislabel: Annotated[float, msgspec.Meta(gt=0, lt=0.5)] | None = None
-    strictness: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
     method: Literal["auto", "exact", "sample"] = "auto"
     chains: Annotated[int, msgspec.Meta(ge=2, le=4096)] = 128
+
+    @property
+    def published(self) -> bool:
+        """Whether the likelihood is one of the authors' two."""
+        return self.likelihood in ("complexity", "independent")
 
 
 class Half(NamedTuple):
@@ -58,17 +63,6 @@ class Evidence:
         self._unary = bits[:, : threats + steps]
         # The extra row stands for the ancestor beyond a root, which asks nothing.
         self._pairs = np.column_stack([bits[:, threats + steps :], np.full((self.words, steps), EVERY_TRACE)])
-
-    @property
-    def strictness(self) -> float:
-        """How much a clause gains merely because the acceptable traces obey it.
-
-        With demonstrations alone nothing else can speak for a clause. Failures say which clauses matter, so the
-        more there are, the less a regularity counts.
-        """
-        if self.settings.strictness is not None:
-            return self.settings.strictness
-        return max(0.2, 1 / (1 + 2 * self.unacceptable))
 
     def unary_half(self, included: Bools) -> Half:
         """`included` has a column for each threat and then for each step."""
@@ -100,8 +94,12 @@ class Evidence:
             passed += np.bitwise_count(left & good & right)
             let_through += np.bitwise_count(left & bad & right)
         mismatches = self.acceptable - passed + let_through
-        if self.settings.likelihood == "tolerant":
-            return passed * self.strictness * (unary.information + order.information) + self._mislabelling[mismatches]
+        if self.settings.likelihood == "verdicts":
+            return self._mislabelling[mismatches]
+        if self.settings.likelihood == "demonstrations":
+            # With no failures, only regularity can speak for a clause. Failures say which clauses matter.
+            strictness = max(LEAST_STRICTNESS, 1 / (1 + 2 * self.unacceptable))
+            return passed * strictness * (unary.information + order.information) + self._mislabelling[mismatches]
         penalty = -4 * LN2 * (self.threats + self.steps * (self.steps + 1) / 2) * mismatches
         if self.settings.likelihood == "independent":
             return penalty

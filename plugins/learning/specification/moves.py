@@ -6,11 +6,18 @@ from skygram.engine.api import Bools, Ints
 from skygram.plugins.learning.specification.orders import acyclic
 
 
-def flip(included: Bools, rng: np.random.Generator) -> Bools:
-    """Toggle one clause or two. Two let one explanation of a failure give way to another."""
+def reselect(included: Bools, turn: int, rng: np.random.Generator) -> Bools:
+    """Toggle a never or eventually clause. Every third turn, trade one for another instead.
+
+    A trade lets one explanation of a failure give way to its rival with no need to pay for both or neither.
+    """
     count, width = included.shape
-    first, second = rng.integers((width, 2 * width), size=(count, 2)).T
-    return included ^ ((first[:, None] == np.arange(width)) | (second[:, None] == np.arange(width)))
+    if turn % 3:
+        return included ^ (rng.integers(width, size=(count, 1)) == np.arange(width))
+    ranking = rng.random(included.shape) - included
+    dropped, added = ranking.argmin(axis=1, keepdims=True), ranking.argmax(axis=1, keepdims=True)
+    mixed = included.any(axis=1, keepdims=True) & ~included.all(axis=1, keepdims=True)
+    return included ^ (mixed & ((dropped == np.arange(width)) | (added == np.arange(width))))
 
 
 def swap(parents: Ints, rng: np.random.Generator) -> Ints:

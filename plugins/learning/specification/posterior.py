@@ -14,7 +14,7 @@ from skygram.plugins.learning._settings import saved
 from skygram.plugins.learning.specification.clauses import Conjunct, conjuncts, part_of, truth_table
 
 WRITTEN_MASS = 0.999
-NOTABLE = 0.2
+NOTABLE = 0.4
 """A clause is worth a reader's attention if it is at least this probable."""
 
 
@@ -73,9 +73,20 @@ class Posterior:
         ranking = np.argsort(-marginals.round(3), kind="stable")
         return {columns[column]: float(marginals[column]) for column in ranking if marginals[column]}
 
-    def formulas(self, mass: float = WRITTEN_MASS) -> list[Formula]:
-        """The best formulas, until they hold this share of the posterior."""
-        count = np.searchsorted(self.probability.cumsum(), mass) + 1
+    @cached_property
+    def best(self) -> dict[Conjunct, float]:
+        """The clauses of the likeliest formula, with their probabilities."""
+        included = set(compress(conjuncts(self.candidates), self.included[0]))
+        return {clause: p for clause, p in self.clauses.items() if clause in included}
+
+    @property
+    def rivals(self) -> dict[Conjunct, float]:
+        """The notable clauses that the likeliest formula lacks. Often they explain the same failures as its own."""
+        return {clause: p for clause, p in self.clauses.items() if clause not in self.best and p >= NOTABLE}
+
+    def formulas(self) -> list[Formula]:
+        """The best formulas, until they hold 99.9% of the posterior."""
+        count = np.searchsorted(self.probability.cumsum(), WRITTEN_MASS) + 1
         columns = conjuncts(self.candidates)
         rows = zip(self.included[:count].tolist(), self.probability[:count].tolist(), strict=True)
         return [Formula.of(compress(columns, row), probability) for row, probability in rows]

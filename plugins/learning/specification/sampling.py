@@ -9,7 +9,7 @@ import numpy as np
 
 from skygram.engine.api import Bools, Floats, Ints
 from skygram.plugins.learning.specification import moves
-from skygram.plugins.learning.specification.enumeration import Formulas
+from skygram.plugins.learning.specification.enumeration import Formulas, distinct
 from skygram.plugins.learning.specification.model import Evidence, Half
 from skygram.plugins.learning.specification.orders import precedence
 
@@ -88,11 +88,11 @@ class _Chains:
     def _advance(self, sweeps: int) -> None:
         """Metropolis steps, on one half of each formula and then on the other."""
         for _ in range(sweeps):
-            included = moves.flip(self.included, self.rng)
+            self.turn += 1
+            included = moves.reselect(self.included, self.turn, self.rng)
             unary = self.evidence.unary_half(included)
             _adopt(self._accept(unary, self.order), included, unary, self.included, self.unary)
             if self.evidence.steps > 1:
-                self.turn += 1
                 parents = moves.rearrange(self.parents, self.turn, self.rng)
                 order = self.evidence.order_half(parents)
                 _adopt(self._accept(self.unary, order), parents, order, self.parents, self.order)
@@ -114,9 +114,7 @@ def _adopt(accepted: Bools, proposal: Bools | Ints, summary: Half, state: Bools 
 
 def _estimate(evidence: Evidence, included: Bools, parents: Ints) -> tuple[Formulas, float]:
     """Pool the draws into distinct formulas, and measure how far the populations disagree."""
-    rows = np.column_stack([included, parents.astype(np.uint8)])
-    keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1]}").ravel()
-    _, first, formula = np.unique(keys, return_index=True, return_inverse=True)
+    first, formula = distinct(included, parents)
     included, parents = included[first], parents[first]
     visits = np.stack([np.bincount(draws, minlength=len(first)) for draws in np.split(formula, POPULATIONS)])
     frequency = visits / visits.sum(axis=1, keepdims=True)

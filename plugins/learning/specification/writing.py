@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skygram.engine.api import InputError
 from skygram.plugins.learning.specification.clauses import Conjunct
-from skygram.plugins.learning.specification.posterior import NOTABLE, Posterior
+from skygram.plugins.learning.specification.posterior import Posterior
 
 PREFACE = """\
 # Learned from labelled missions. Each objective is the likeliest formula, with each clause's probability beside it.
@@ -41,11 +41,10 @@ def _objective(name: str, posterior: Posterior, heading: Heading) -> Iterator[st
     yield f"{'tactical' if heading.element else 'objective'} {_name(name)}{title} {{"
     # With `true` first every clause starts with `and`, so any line can go.
     yield "  true"
-    best = posterior.formulas(mass=0)[0].clauses
-    shown = {clause: p for clause, p in posterior.clauses.items() if clause in best or p >= NOTABLE}
+    shown = posterior.best | posterior.rivals
     lines = {
-        clause: f"{'' if clause in best else '# '}and {_formula(clause, posterior.candidates.guards)}"
-        for clause in sorted(shown, key=lambda clause: clause not in best)
+        clause: f"{'' if clause in posterior.best else '# '}and {_formula(clause, posterior.candidates.guards)}"
+        for clause in shown
     }
     width = max(map(len, lines.values()), default=0)
     for clause, line in lines.items():
