@@ -1,18 +1,17 @@
 """Measuring what was flown with the parser's own features."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from skygram.engine.account import Phrase
 from skygram.engine.arrays import Bools, Ints, wrap_angle
-from skygram.engine.expressions import calls, names
-from skygram.engine.flight import Trajectory, Vectors
+from skygram.engine.flight import Manoeuvre, Trajectory, Vectors
 from skygram.engine.generator.importance import Weight, weigh
 from skygram.engine.generator.interpreter import Interpreter
 from skygram.engine.generator.nodes import Node
-from skygram.engine.generator.recipes import Demand
+from skygram.engine.generator.recipes import Demand, Recipe
 from skygram.engine.generator.sampling import Samples
 from skygram.engine.model import Model
 from skygram.engine.plane import Plane
@@ -53,19 +52,41 @@ def model_of(scene: Scene, interpreter: Interpreter, company: Ints | None = None
     return Model(scene, world.tables, interpreter.registry, company, places=in_plane(world.places))
 
 
-def weigh_rehearsal(node: Node, demands: Sequence[Demand], interpreter: Interpreter) -> Weight:
-    """Weigh a candidate on its lead's track alone."""
-    for demand in demands:
-        for name in names(demand.factor.subject):
-            if name.sort == "place":
-                interpreter.place(name.name)
-    model = model_of(_scene_of(node, interpreter), interpreter)
-    last = len(model.scene.tracks.time) - 1
-    spans, parts = Spans(model.scene, np.zeros(1, np.int64), np.full(1, last)), None
-    if any(call.of for demand in demands for call in calls(demand.factor.subject)):
-        phrase = node.phrase(lambda begin, end: (0,))
-        parts = model.parts_of([phrase or Phrase(node.symbol, (0,), node.begin, node.end)])
-    return weigh((demand, model.measure(demand.factor.subject, spans, parts)) for demand in demands)
+class Judge:
+    """Weighs candidates on their lead's track alone."""
+
+    def __init__(self, interpreter: Interpreter) -> None:
+        self.interpreter = interpreter
+        self.undecided: set[Demand] = set()
+        """What must be judged on the finished run."""
+        self._known: dict[Hashable, Weight] = {}
+
+    def weigh(self, node: Node, recipe: Recipe) -> Weight:
+        demands = [d for d in recipe.rehearsed if d.index not in node.aims or not node.aims[d.index].met]
+        self.undecided.update(demand for demand in recipe.reviewed if demand.sufficient is None)
+        wider = [demand for demand in recipe.reviewed if demand not in self.undecided]
+        if not demands and not wider:
+            return Weight()
+        if not all(demand.is_portable for demand in (*demands, *wider)):
+            return self._measure(node, demands, wider)
+        # Laps repeat, so a shape is measured once.
+        key = (*demands, *wider, *(_shape(leaf.manoeuvre) for leaf in node.walk() if leaf.manoeuvre))
+        if key not in self._known:
+            self._known[key] = self._measure(node, demands, wider)
+        return self._known[key]
+
+    def _measure(self, node: Node, demands: Sequence[Demand], wider: Sequence[Demand]) -> Weight:
+        for demand in (*demands, *wider):
+            for place in demand.places:
+                self.interpreter.place(place)
+        model = model_of(_scene_of(node, self.interpreter), self.interpreter)
+        last = len(model.scene.tracks.time) - 1
+        spans, parts = Spans(model.scene, np.zeros(1, np.int64), np.full(1, last)), None
+        if any(demand.reads_parts for demand in (*demands, *wider)):
+            phrase = node.phrase(lambda begin, end: (0,))
+            parts = model.parts_of([phrase or Phrase(node.symbol, (0,), node.begin, node.end)])
+        self.undecided.update(d for d in wider if d.sufficient and model.measure(d.sufficient, spans, parts)[0] != 1)
+        return weigh((demand, model.measure(demand.factor.subject, spans, parts)) for demand in demands)
 
 
 def _scene_of(node: Node, interpreter: Interpreter) -> Scene:
@@ -81,3 +102,12 @@ def _scene_of(node: Node, interpreter: Interpreter) -> Scene:
     samples = Samples(time, at, trajectory.height.sample(time))
     tracks = tracks_of([mover], step, np.array([0, count + 1]), samples, velocity)
     return Scene(Recording((), geographic=False), Plane(), tracks, interpreter.world.tables.parameters)
+
+
+def _shape(manoeuvre: Manoeuvre) -> Hashable:
+    """What tells one manoeuvre from another, apart from where and when it was flown."""
+    ground, height = manoeuvre.trajectory.ground, manoeuvre.trajectory.height
+    first, last = ground.slopes[0], ground.slopes[-1]
+    way = ground.values[-1] - ground.values[0]
+    ends = (first.real, first.imag, last.real, last.imag, way.real, way.imag, height.values[0], height.values[-1])
+    return len(ground.times), *[round(value * 1000) for value in (ground.times[-1], *ends)]

@@ -56,7 +56,7 @@ def _attempt(name: str, recipes: Recipes, registry: Registry, rng: np.random.Gen
     if row:
         interpreter.perform(row.last, Cue(world), row.location)
     sortie.candidates, sortie.effective_sample_size = planner.resampler.drawn, planner.resampler.effective
-    return sortie, sortie.weight(recipes)
+    return sortie, sortie.weight(recipes, planner.judge.undecided)
 
 
 def _deploy(mission: Mission, planner: Planner) -> Sortie:

@@ -1,7 +1,7 @@
 """Growing a team's tree from the top, leftmost first (§7.1), and rehearsing the nodes that factors judge."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from skygram.engine.errors import InputError
 from skygram.engine.flight import Brief, Goal, Limits, Manoeuvre, State, Trajectory
 from skygram.engine.generator.importance import Resampler, Weight
 from skygram.engine.generator.interpreter import Interpreter
-from skygram.engine.generator.measuring import weigh_rehearsal
+from skygram.engine.generator.measuring import Judge
 from skygram.engine.generator.nodes import Node
 from skygram.engine.generator.recipes import DURATION, Demand, Recipe, Recipes
 from skygram.engine.tables import PLAIN, Rule
@@ -39,7 +39,7 @@ class Planner:
         self.world, self.tables, self.rng = interpreter.world, recipes.tables, interpreter.world.rng
         self.resampler: Resampler[Node] = Resampler(self.rng, max(int(interpreter.number("candidates")), 1))
         self._nodes = self._nesting = 0
-        self._weights: dict[Hashable, Weight] = {}
+        self.judge = Judge(interpreter)
 
     def grow(self, parent: Node, moment: Moment) -> Node | None:
         """The parent's next child, or None if it has them all."""
@@ -56,6 +56,7 @@ class Planner:
             child = self.resampler.choose(partial(self._candidate, symbol, recipe, parent, moment, count()))
         else:
             child = self._open(symbol, recipe, parent, moment)
+            self.judge.undecided.update(recipe.reviewed)
         parent.children.append(child)
         return child
 
@@ -110,17 +111,7 @@ class Planner:
             self.rehearse(node, moment)
         finally:
             self._nesting -= 1
-        demands = [d for d in recipe.rehearsed if d.index not in node.aims or not node.aims[d.index].met]
-        return node, self._weight(node, demands) if demands else Weight()
-
-    def _weight(self, node: Node, demands: list[Demand]) -> Weight:
-        """Laps repeat, so a shape is measured once."""
-        if not all(demand.is_portable for demand in demands):
-            return weigh_rehearsal(node, demands, self.interpreter)
-        key = (*demands, *(_shape(leaf.manoeuvre) for leaf in node.walk() if leaf.manoeuvre))
-        if key not in self._weights:
-            self._weights[key] = weigh_rehearsal(node, demands, self.interpreter)
-        return self._weights[key]
+        return node, self.judge.weigh(node, recipe)
 
     def _open(self, symbol: int, recipe: Recipe, parent: Node, moment: Moment, again: bool = False) -> Node:
         """A new node with its goals drawn, and its rule chosen or its segment flown."""
@@ -227,12 +218,3 @@ class Planner:
     def _endless(self, symbol: int, fault: str) -> InputError:
         row = self.tables.symbols[symbol]
         return InputError(f"'{row.name or row.category}' {fault}", row.location)
-
-
-def _shape(manoeuvre: Manoeuvre) -> Hashable:
-    """What tells one manoeuvre from another, apart from where and when it was flown."""
-    ground, height = manoeuvre.trajectory.ground, manoeuvre.trajectory.height
-    first, last = ground.slopes[0], ground.slopes[-1]
-    way = ground.values[-1] - ground.values[0]
-    ends = (first.real, first.imag, last.real, last.imag, way.real, way.imag, height.values[0], height.values[-1])
-    return len(ground.times), *[round(value * 1000) for value in (ground.times[-1], *ends)]

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from skygram.engine.arrays import Floats
 from skygram.engine.distributions import Distribution, Interval
-from skygram.engine.expressions import OPERATORS, Call, calls, names
+from skygram.engine.expressions import OPERATORS, Call, Expression, calls, names
 from skygram.engine.factors import Factor
 from skygram.engine.registry import Registry
 from skygram.engine.tables import Rule, RuleTables
@@ -26,6 +26,8 @@ class Demand:
     factor: Factor
     feature: Call | None
     """Its subject, if that is a bare feature whose value can be drawn as a goal."""
+    sufficient: Expression | None = None
+    """Of a condition `a or b` that reads other movers: a side that does not, and so can settle it early."""
 
     @property
     def steers_only(self) -> bool:
@@ -52,7 +54,15 @@ class Demand:
     def is_portable(self) -> bool:
         """Whether it measures the same wherever and whenever the same shape is flown."""
         subject = self.factor.subject
-        return not any(names(subject)) and not any(call.function in _CLOCK for call in calls(subject))
+        return not self.places and not any(call.function in _CLOCK for call in calls(subject))
+
+    @cached_property
+    def places(self) -> tuple[str, ...]:
+        return tuple(name.name for name in names(self.factor.subject) if name.sort == "place")
+
+    @cached_property
+    def reads_parts(self) -> bool:
+        return any(call.of for call in calls(self.factor.subject))
 
     def admits(self, value: float) -> bool:
         model = self.factor.model
@@ -121,11 +131,11 @@ class Recipes:
         # The features that stand for actions and triggers hold because the generator performs those.
         performed = {call.function for call in (*row.first, *row.last, row.trigger) if call}
         demands = [
-            Demand(index, factor, _drawable(factor))
+            Demand(index, factor, _drawable(factor), self._sufficient(factor.subject))
             for index, factor in enumerate(row.factors)
             if not (isinstance(factor.subject, Call) and factor.subject.function in performed)
         ]
-        wide = [c for c in demands if row.kind == "mission" or self._is_contextual(c.factor)]
+        wide = [c for c in demands if row.kind == "mission" or self._is_contextual(c.factor.subject)]
         own = [demand for demand in demands if demand not in wide]
         return Recipe(
             rules=tuple(rule for rule in rules if rule.use == "script"),
@@ -136,8 +146,12 @@ class Recipes:
             repeats=symbol in self._tails[symbol],
         )
 
-    def _is_contextual(self, factor: Factor) -> bool:
-        return any(self._features[call.function].contextual for call in calls(factor.subject))
+    def _is_contextual(self, subject: Expression) -> bool:
+        return any(self._features[call.function].contextual for call in calls(subject))
+
+    def _sufficient(self, subject: Expression) -> Expression | None:
+        sides = subject.arguments if isinstance(subject, Call) and subject.function == "or" else ()
+        return next((side for side in sides if not self._is_contextual(side)), None)
 
     def _best_effort(self, demand: Demand) -> bool:
         name = demand.feature.function if demand.feature else ""

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from datetime import UTC, datetime
 from functools import cached_property, partial
 
@@ -18,7 +18,7 @@ from skygram.engine.generator.interpreter import Interpreter
 from skygram.engine.generator.log import Log, activities_of, phases_of
 from skygram.engine.generator.measuring import in_plane, model_of, tracks_of
 from skygram.engine.generator.nodes import Node
-from skygram.engine.generator.recipes import Recipes
+from skygram.engine.generator.recipes import Demand, Recipes
 from skygram.engine.generator.recorder import Recorder
 from skygram.engine.generator.sampling import Sampler, Samples, velocities
 from skygram.engine.plan import Plan, Point
@@ -164,21 +164,22 @@ class Sortie:
             self.effective_sample_size,
         )
 
-    def weight(self, recipes: Recipes) -> Weight:
+    def weight(self, recipes: Recipes, undecided: Set[Demand]) -> Weight:
         """The weight of the factors that could be judged only now."""
-        nodes = (node for root in {self.root, *self.leads} for node in root.walk())
-        if not any(recipes[symbol].reviewed for symbol in {node.symbol for node in nodes}) or not self.phrase:
+        set_layer = self.root.walk() if self.mission else ()
+        undecided = {*undecided, *(demand for node in set_layer for demand in recipes[node.symbol].reviewed)}
+        if not undecided or not self.phrase:
             return Weight()
         alike: dict[int, list[Phrase]] = defaultdict(list)
         for phrase in self.phrase.walk():
-            interrupted = phrase.rule is not None and phrase.rule.use == "interrupt"
-            if recipes[phrase.symbol].reviewed and phrase.departure is None and not interrupted:
+            if phrase.departure is None and not (phrase.rule and phrase.rule.use == "interrupt"):
                 alike[phrase.symbol].append(phrase)
         model = model_of(self.scene, self.interpreter, company_of(self.scene.tracks, self._groups))
         return weigh(
             (demand, model.measure(demand.factor.subject, model.spans_of(phrases), model.parts_of(phrases)))
             for symbol, phrases in alike.items()
             for demand in recipes[symbol].reviewed
+            if demand in undecided
         )
 
     @cached_property

@@ -66,6 +66,20 @@ def test_clauses_inside_a_tactic_leave_its_odds_alone():
     assert binomtest(len(stages(run, "picky")), 200).pvalue > 0.01
 
 
+@pytest.mark.parametrize("clause", ['events("launch") > 0', 'events("launch") > 0 or duration > 1 h'])
+def test_a_clause_on_events_is_judged_on_the_finished_run(clause):
+    text = f"""
+        tactic run {{ straight then (strike(at: p, store: smart_bomb) weight 2 or straight)  require {clause} }}
+        mission m {{
+          place o  place p
+          team a : 1 bomber with 1 smart_bomb flies run then straight
+          team b : 1 bomber with 1 smart_bomb flies strike(at: p, store: smart_bomb)
+        }}
+        """
+    compiled = grammar(text)
+    assert all(len(stages(simulate("m", compiled, seed=seed), "strike")) == 2 for seed in range(8))
+
+
 def test_a_goal_follows_its_distribution():
     run = fly("tactic leg { straight(duration: normal(60 s, 10 s)) }\ntactic m { repeat 200 { leg } }")
     assert kstest([leg.end - leg.begin for leg in stages(run, "leg")], norm(60, 10).cdf).pvalue > 0.01
