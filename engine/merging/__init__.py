@@ -9,7 +9,8 @@ from scipy.spatial import KDTree
 
 from skygram.engine.errors import InputError
 from skygram.engine.merging.fusing import fuse
-from skygram.engine.merging.matching import View, clock_lag, coinciding, continuing, diverging, views_of
+from skygram.engine.merging.matching import clock_lag, coinciding, continuing, diverging
+from skygram.engine.merging.views import View, views_of
 from skygram.engine.recording import Recording
 
 __all__ = ["merge"]

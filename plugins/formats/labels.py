@@ -68,7 +68,7 @@ def _name(properties: Mapping[str, str]) -> str | None:
 
 @lru_cache(maxsize=256)
 def _stated_kind(tags: str) -> TrackKind | None:
-    words = set(re.findall(r"[a-z]+", tags.lower()))
+    words = set(re.sub(r"[^a-z+]", "", tags.lower()).split("+"))
     return next((kind for kind, known in _KINDS if not words.isdisjoint(known.split("|"))), None)
 
 

@@ -9,10 +9,11 @@ import polars as pl
 from attrs import evolve
 
 from skygram.engine.api import Recording, Source, Track
+from skygram.plugins.formats.feeds import without_late_feeds
 from skygram.plugins.formats.history import changes, lasting_labels, side_changes
 from skygram.plugins.formats.labels import PROPERTIES, labelled_track
 from skygram.plugins.formats.notes import Notes
-from skygram.plugins.formats.samples import Samples, check_track_count, split
+from skygram.plugins.formats.samples import Samples, check_track_count, in_order, split
 
 _LABELS = (*PROPERTIES, "Color", "Coalition")
 
@@ -33,7 +34,9 @@ def recording_of(
     owned = reports.with_columns(pl.col("x", "y", "z").cast(pl.Float64), owner=pl.col("id").cast(pl.Enum(ids)))
     owned = owned.with_columns(pl.col("owner").to_physical().cast(pl.Int64)).sort("owner", "time", "x", "y", "z")
     position = np.column_stack([owned[axis].to_numpy() for axis in "xyz"])
-    paths = split(Samples(owned["owner"].to_numpy(), owned["time"].to_numpy(), position), geographic, source, notes)
+    samples = Samples(owned["owner"].to_numpy(), owned["time"].to_numpy(), position)
+    samples = in_order(samples, geographic, source, notes)
+    paths = split(without_late_feeds(samples, notes) if geographic else samples, source, notes)
     if not paths:
         raise source.error("this file holds no report with both a time and a position", hint=" ".join(notes) or None)
     history = _history(owned)

@@ -9,6 +9,8 @@ from skygram.plugins.formats.notes import Notes
 MOST_TRACKS = 500_000
 _NEAR_ORIGIN = 1.0
 """Degrees. A track that comes no nearer than this to latitude 0, longitude 0 was never there."""
+_LATEST = 1e11
+"""Seconds. A larger time would pass the last year that a date can have."""
 _FARTHEST = 1e9
 """Metres. A larger coordinate is a logger's mark for a missing value."""
 
@@ -29,9 +31,17 @@ class Samples:
         return self.take(np.flatnonzero(~unwanted)) if unwanted.any() else self
 
 
-def split(samples: Samples, geographic: bool, source: Source, notes: Notes) -> dict[int, tuple[Floats, Floats]]:
-    """Each owner's times and positions. Of an owner's reports at one time, the last is kept."""
-    samples = _in_order(_located(samples, geographic, source, notes))
+def in_order(samples: Samples, geographic: bool, source: Source, notes: Notes) -> Samples:
+    """The reports that have a time and a place, by owner and then by time."""
+    samples = _located(samples, geographic, source, notes)
+    owner_step = np.diff(samples.owner)
+    if np.any((owner_step < 0) | ((owner_step == 0) & (np.diff(samples.time) < 0))):
+        return samples.take(np.lexsort((samples.time, samples.owner)))
+    return samples
+
+
+def split(samples: Samples, source: Source, notes: Notes) -> dict[int, tuple[Floats, Floats]]:
+    """Each owner's times and positions, from samples `in_order`. Of its reports at one time, the last is kept."""
     repeated = np.zeros(len(samples.time), dtype=bool)
     repeated[:-1] = (samples.time[1:] == samples.time[:-1]) & (samples.owner[1:] == samples.owner[:-1])
     samples = samples.without(repeated, "with the same time as another of the same track", notes)
@@ -50,10 +60,9 @@ def check_track_count(count: int, source: Source) -> None:
 
 
 def _located(samples: Samples, geographic: bool, source: Source, notes: Notes) -> Samples:
-    """Keep the reports that have a time and a place."""
     first, second, height = samples.position.T
     height[np.abs(height) > _FARTHEST] = np.nan
-    whole = np.isfinite(samples.time) & (np.abs(first) < _FARTHEST) & (np.abs(second) < _FARTHEST)
+    whole = (np.abs(samples.time) < _LATEST) & (np.abs(first) < _FARTHEST) & (np.abs(second) < _FARTHEST)
     samples = samples.without(~whole, "with no time or no position", notes)
     if not geographic:
         return samples
@@ -81,10 +90,3 @@ def _without_fix(samples: Samples) -> Bools:
     comes_near = np.isin(samples.owner, samples.owner[near])
     never_leaves = ~np.isin(samples.owner, samples.owner[~at_origin])
     return at_origin & ~comes_near & ~(never_leaves & near.any())
-
-
-def _in_order(samples: Samples) -> Samples:
-    owner_step = np.diff(samples.owner)
-    if np.any((owner_step < 0) | ((owner_step == 0) & (np.diff(samples.time) < 0))):
-        return samples.take(np.lexsort((samples.time, samples.owner)))
-    return samples

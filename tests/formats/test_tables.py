@@ -118,6 +118,7 @@ def test_spreadsheet_dates_need_their_unit(load):
         ('time,id,lat,lon\n0,a,50,5\n1,"a,50,5\n2,a,50,5\n', "input.csv:3:1: a quotation mark"),
         ("time,id,lat,lon\n0,é,50,5\n".encode("cp1252"), "input.csv:2:1: .*UTF-8"),
         ("time,id,lat,lon\n0,a,50,5\n1000000000,a,50,5\n", "limit is 100 days"),
+        ("episode,time,id,lat,lon\n1,0,a,50,5\n2,0,a,51,5\n", "several episodes"),
         ("time,id,lat,lon\n", "no rows"),
         ("Dear all,\nthe sortie is off.\n", "not a known format"),
         ("\n", "empty"),
@@ -178,6 +179,26 @@ def test_stale_positions_are_not_taken_as_new(load):
     assert (track.id, track.name, track.time.tolist()) == ("3c4591", "BOX413", [0, 20.5])
     assert track.position[:, 2].tolist() == [10668, 10660]
     assert "stale" in recording.notes[0]
+
+
+@pytest.mark.parametrize(("prompt_step", "late_step"), [(1, 1), (4, 5), (2, 10), (10, 3)])
+def test_a_late_feed_under_the_same_id_is_dropped(read, prompt_step, late_step):
+    def feed(step, late):
+        time = np.arange(0.0, 600, step)
+        angle = time / 100
+        return pl.DataFrame({"time": time + late, "lat": 50 + 0.2 * np.sin(angle), "lon": 5 + 0.3 * np.cos(angle)})
+
+    prompt = feed(prompt_step, 0)
+    recording = read(pl.concat([prompt, feed(late_step, 30)]).with_columns(id=pl.lit("a")))
+    assert_same_tracks(read(prompt.with_columns(id=pl.lit("a"))), recording)
+    assert "second feed" in recording.notes[-1]
+
+
+def test_a_known_unit_overrules_the_option_with_a_note_unless_the_column_is_named(load):
+    kept = load(SPECIMENS["traffic.csv"], units={"height": "m"})
+    assert (kept.tracks[0].position[0, 2], "--unit was not applied" in kept.notes[0]) == (304.8, True)
+    named = load(SPECIMENS["traffic.csv"], units={"height": "m"}, columns={"height": "altitude"})
+    assert named.tracks[0].position[0, 2] == 1000
 
 
 def test_names_serve_as_ids_unless_one_follows_the_other(load):

@@ -17,7 +17,7 @@ from skygram.plugins.formats.dates import instant
 from skygram.plugins.formats.history import changes, lasting_labels, side_changes
 from skygram.plugins.formats.labels import labelled_track
 from skygram.plugins.formats.notes import Notes
-from skygram.plugins.formats.samples import Samples, split
+from skygram.plugins.formats.samples import Samples, in_order, split
 
 LOCAL_PLANE = Plane((0.0, 0.0))
 """Where plain x and y are put on the globe."""
@@ -43,7 +43,7 @@ def replay(log: Log, source: Source) -> Recording:
     _refuse_scrambled(samples, "PlaybackDelay" in settings, source)
     if LOCAL in settings:
         samples.position[:, 0], samples.position[:, 1] = LOCAL_PLANE.project(*samples.position[:, :2].T)
-    paths = split(samples, LOCAL not in settings, source, notes)
+    paths = split(in_order(samples, LOCAL not in settings, source, notes), source, notes)
     history = _history(log, lives, clock)
     labels = lasting_labels(history, paths)
     ids = _ids(lives, labels)

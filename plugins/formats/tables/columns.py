@@ -97,6 +97,8 @@ class Column:
     unit: str | None = None
     carries: bool = False
     """Whether an empty cell means that the value is unchanged."""
+    overruled: bool = False
+    """Whether the user gave another unit than the one that the column is known to have."""
 
 
 Layout = Mapping[str, Column]
@@ -154,9 +156,12 @@ def _candidates(role: str, headers: Sequence[str], export: Export, source: Sourc
 def _with_unit(column: Column, role: str, export: Export, source: Source) -> Column:
     quantity = _QUANTITIES.get(role, "")
     given = source.reading.units.get(quantity)
-    # One option serves all the files of a sortie, so it yields to a file that states its own unit.
-    unit = column.unit or export.units.get(quantity) or (given and _UNIT_WORDS[given.lower()])
-    return Column(column.index, column.header, unit, export.carries and quantity in ("position", "height"))
+    asked = given and _UNIT_WORDS[given.lower()]
+    # One option serves all the files of a sortie, so it yields to a unit that a file states or is known to use.
+    known = export.units.get(quantity)
+    unit = column.unit or (asked or known if role in source.reading.columns else known or asked)
+    carries = export.carries and quantity in ("position", "height")
+    return Column(column.index, column.header, unit, carries, overruled=bool(asked) and asked != unit)
 
 
 def _complete(layout: dict[str, Column], headers: Sequence[str], source: Source, line: int) -> Layout:

@@ -27,6 +27,11 @@ def recording_from(
         table = table.with_columns(lat=pair.struct[0].fill_null(pl.col("position")), lon=pair.struct[1])
     carried = [role for role, column in layout.items() if column.carries]
     table = table.with_columns(pl.col(carried).forward_fill().over("id" if "id" in layout else pl.lit(0)))
+    notes += [
+        f"Column '{column.header}' is known to be in {column.unit}, so --unit was not applied to it."
+        for column in layout.values()
+        if column.overruled
+    ]
     cells = Cells(table, layout, source, notes)
     geographic = "x" not in layout
     values = {"time": cells.time("time")}
@@ -50,6 +55,7 @@ def recording_from(
     ).filter(readable)
     reports = _identified(reports, "id" in layout, geographic, source, notes)
     reports = _with_addresses(reports)
+    _check_episodes(reports, source)
     return recording_of(_fresh(reports, notes), source, notes, geographic, epoch)
 
 
@@ -128,6 +134,14 @@ def _is_several(reports: pl.DataFrame, geographic: bool) -> bool:
     # A fast logger with a clock of whole seconds repeats times too, but stays within a second's flight.
     apart = metres > (300 if geographic else 0)
     return bool(rows.select((jumps & apart).sum() > 0.2 * pl.len()).item())
+
+
+def _check_episodes(reports: pl.DataFrame, source: Source) -> None:
+    if "Episode" in reports.columns and reports.select(pl.col("Episode").n_unique().over("id").gt(1).any()).item():
+        raise source.error(
+            "the same ids are in several episodes, which must not be joined into one flight",
+            hint="Save each episode as a file of its own.",
+        )
 
 
 def _with_addresses(reports: pl.DataFrame) -> pl.DataFrame:
