@@ -153,9 +153,14 @@ class Builder(Transformer[Token, Any]):
     def clause(self, kind: Token, name: Token, formals: Any, title: Token | None, formula: Any, *rest: Any) -> Node:
         return syntax.Clause(_at(name), str(name), str(kind), formals or (), title and _unquoted(title), formula, rest)
 
-    def body(self, *branches: tuple[Body, Expression | None]) -> Body:
-        options, weights = zip(*branches, strict=True)
-        return options[0] if weights == (None,) else syntax.Choice(options[0].at, options, weights)
+    def body(self, *children: Any) -> Any:
+        options, weights = zip(*children[::2], strict=True)
+        joints = tuple(map(_at, children[1::2]))
+        return options[0] if weights == (None,) else syntax.Choice(options[0].at, options, weights, joints)
+
+    def grouped(self, opening: Token, body: Body) -> Node:
+        """What is in brackets begins at the bracket. A category stays an expression, since a slash may follow."""
+        return evolve(body, at=_at(opening)) if isinstance(body, Expression) else syntax.Sequence(_at(opening), (body,))
 
     def branch(self, *children: Any) -> tuple[Body, Expression | None]:
         *parts, weight = children
@@ -165,7 +170,7 @@ class Builder(Transformer[Token, Any]):
         return syntax.Labelled(_at(label), str(label), body)
 
     def suffixed(self, body: Body, operator: Token) -> Node:
-        return syntax.Wrapped(body.at, str(operator), body)
+        return syntax.Wrapped(body.at, str(operator), body, suffix=_at(operator))
 
     def block(self, body: Body, *items: Node) -> Node:
         return syntax.Block(body.at, body, items)
@@ -252,7 +257,7 @@ def _detach_attributes(body: Body) -> tuple[Body, tuple[Any, ...]]:
         case syntax.Labelled():
             last, attributes = _detach_attributes(body.body)
             return evolve(body, body=last), attributes
-        case syntax.Sequence(parts=(*others, last)):
+        case syntax.Sequence(parts=(*others, last)) if others:
             last, attributes = _detach_attributes(last)
             return evolve(body, parts=(*others, last)), attributes
         case syntax.Choice(options=(*others, last)):

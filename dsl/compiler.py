@@ -20,6 +20,7 @@ from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace, declared
 from skygram.dsl.tabulation import Rows, digest, productive
 from skygram.dsl.tactics import Tactics, property_of, purpose_of, weight_of
+from skygram.dsl.tracing import Trace
 from skygram.engine.clauses import check_clauses
 from skygram.engine.errors import InputError, Location
 from skygram.engine.registry import Registry
@@ -33,14 +34,20 @@ R = TypeVar("R")
 class Compilation:
     tables: RuleTables
     warnings: tuple[InputError, ...]
+    trace: Trace
+    """Empty unless it was asked for."""
 
 
 def compile_sources(
-    sources: Sequence[Source], registry: Registry, settings: Mapping[str, Setting] | None = None
+    sources: Sequence[Source],
+    registry: Registry,
+    settings: Mapping[str, Setting] | None = None,
+    *,
+    tracing: bool = False,
 ) -> Compilation:
     """Compile files that have been read. A `GrammarError` lists everything that is wrong with them."""
     try:
-        return _Compiler(sources, registry, settings or {}).run()
+        return _Compiler(sources, registry, settings or {}, tracing).run()
     except GrammarError as failure:
         # An installed plugin that did not load may be why a name is unknown.
         raise GrammarError([*failure.errors, *registry.faults]) from None
@@ -50,7 +57,9 @@ def compile_sources(
 
 
 class _Compiler:
-    def __init__(self, sources: Sequence[Source], registry: Registry, settings: Mapping[str, Setting]) -> None:
+    def __init__(
+        self, sources: Sequence[Source], registry: Registry, settings: Mapping[str, Setting], tracing: bool
+    ) -> None:
         self._sources = sources
         self._diagnostics = diagnostics = Diagnostics()
         tactics = Namespace("tactic", declared(sources, syntax.Tactic), diagnostics)
@@ -58,7 +67,7 @@ class _Compiler:
         self._groups = Namespace("group", declared(sources, syntax.Group), diagnostics)
         self._missions = Namespace("mission", declared(sources, syntax.Mission), diagnostics)
         flown = [*tactics, *registry.tactics, *self._groups, *registry.kinematics]
-        self._resolver = resolver = Resolver(registry, diagnostics, {"type": list(types), "tactic": flown})
+        self._resolver = resolver = Resolver(registry, diagnostics, {"type": list(types), "tactic": flown}, tracing)
         resolver.parameters = parameters = Parameters(sources, settings, resolver)
         self._parameters = parameters.evaluate()
         self._attributes = Attributes(sources, types, resolver)
@@ -66,7 +75,7 @@ class _Compiler:
         with diagnostics.recovering():
             slip, self._absent_cost = parameters.number("slip", 1.0), parameters.number("absent_cost")
             interrupt_cost = parameters.number("interrupt_cost")
-        self._lexicon = Lexicon(diagnostics)
+        self._lexicon = Lexicon(diagnostics, tracing)
         self._categories = Categories(sources, self._lexicon, diagnostics)
         self._evidence = Evidence(sources, resolver, slip)
         self._tactics = Tactics(
@@ -94,17 +103,18 @@ class _Compiler:
         self._check_derivable(alive, start, groups, missions)
         diagnostics.raise_errors()
 
-        tables = self._tabulate(alive, start, groups, missions, clauses)
+        roots = [*start, *self._tactics.by_default.values(), *groups, *(mission.draft for mission in missions)]
+        rows = Rows([*roots, *self._tactics.entries], alive)
+        tables = self._tabulate(rows, start, groups, missions, clauses)
         for mission in missions:
             soundness.check_names(mission, tables, self._resolver.trusted, diagnostics)
         soundness.check_paths(tables, self._written_names(), diagnostics)
-        used = [*start, *groups, *(mission.draft for mission in missions), *self._tactics.by_default.values()]
-        soundness.check_categories(self._categories, used, alive, diagnostics)
+        soundness.check_categories(self._categories, roots, alive, diagnostics)
         soundness.check_sugar(self._categories, alive, diagnostics)
         with diagnostics.recovering():
             check_clauses(tables)
         diagnostics.raise_errors()
-        return Compilation(tables, diagnostics.warnings)
+        return Compilation(tables, diagnostics.warnings, Trace(rows.decisions, self._evidence.origins(tables.symbols)))
 
     def _each(self, declarations: Sequence[Declared[N]], read: Callable[[Declared[N]], R]) -> list[R]:
         return self._diagnostics.each(declarations, lambda declaration: declaration.location, read)
@@ -193,14 +203,13 @@ class _Compiler:
 
     def _tabulate(
         self,
-        alive: set[Draft],
+        rows: Rows,
         start: list[Draft],
         groups: list[Draft],
         missions: list[DraftMission],
         clauses: tuple[Clause, ...],
     ) -> RuleTables:
         tactics = self._tactics.by_default
-        rows = Rows([*start, *tactics.values(), *groups, *(m.draft for m in missions), *self._tactics.entries], alive)
         content: dict[str, Any] = {
             "symbols": tuple(draft.symbol for draft in rows.drafts),
             "sequence_rules": rows.binary_rules("sequence"),
@@ -208,12 +217,12 @@ class _Compiler:
             "replacement_rules": rows.replacement_rules(),
             "terminals": rows.terminals(),
             "activity": rows.index[start[0]] if start else None,
-            "groups": tuple(rows.index[group] for group in groups if group in alive and group.symbol.links),
+            "groups": tuple(rows.index[group] for group in groups if group in rows.index and group.symbol.links),
             "missions": {m.mission.name: evolve(m.mission, symbol=rows.index[m.draft]) for m in missions},
             "parameters": self._parameters,
             "types": self._attributes.of_types,
             "clauses": clauses,
-            "tactics": {name: rows.index[draft] for name, draft in tactics.items() if draft in alive},
+            "tactics": {name: rows.index[draft] for name, draft in tactics.items() if draft in rows.index},
         }
         return RuleTables(**content, digest=digest(content))
 

@@ -58,9 +58,11 @@ class Emitter:
                     [self._emit(p, resumed if i == len(parts) else None) for i, p in enumerate(parts, 1)]
                 )
             case Choice():
-                return sugar.choice([self._emit(option, resumed) for option in script.options], script.weights)
+                return sugar.choice(
+                    [self._emit(option, resumed) for option in script.options], script.weights, script.origin
+                )
             case Maybe():
-                return optional(self._emit(script.body, resumed), script.chance)
+                return optional(self._emit(script.body, resumed), script.chance, script.origin)
             case Recognise():
                 return recognised(self._emit(script.body, resumed), script.weight)
             case Repeat():

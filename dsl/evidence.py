@@ -13,6 +13,7 @@ from skygram.dsl.operators import distribution_of
 from skygram.dsl.reading import Source
 from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace, declared
+from skygram.dsl.tracing import Origin
 from skygram.dsl.values import Value, check_sort, common_sort, number_of
 from skygram.engine.distributions import Distribution, Either, Exactly, Interval
 from skygram.engine.errors import InputError, Location, did_you_mean
@@ -20,6 +21,7 @@ from skygram.engine.expressions import OPERATORS, Call, Constant, Expression, ca
 from skygram.engine.factors import Factor
 from skygram.engine.functions import REQUIRED, Function, Scope
 from skygram.engine.script import Draw, Where
+from skygram.engine.tables import Symbol
 from skygram.engine.units import NUMBER, TIME
 
 _EVENT_CHANCE = 0.05
@@ -37,6 +39,7 @@ class Evidence:
     def __init__(self, sources: Sequence[Source], resolver: Resolver, slip: float) -> None:
         self._resolver, self._slip = resolver, slip
         self._functions = resolver.registry.functions
+        self._origins: list[tuple[Factor, Origin]] = []
         self._backgrounds: dict[str, _Background] = {}
         names = Namespace("background", declared(sources, syntax.Background), resolver.diagnostics)
         for declaration in names.in_force():
@@ -67,7 +70,8 @@ class Evidence:
         against = self._against(node.against, subject, model, context) if node.against else None
         strength: Any = "where" if node.strength == "link" else node.strength
         text = context.spell_out(node)
-        return Where(subject.expression, model, against, per, strength, text, context.locate(node))
+        origin = self._resolver.value(node.model, context.calling(None)).origin if node.model else None
+        return Where(subject.expression, model, against, per, strength, text, context.locate(node), origin)
 
     def _subject_and_model(self, node: syntax.Factor, context: Context) -> tuple[Value, Distribution | Draw | None]:
         resolver, condition = self._resolver, node.subject
@@ -134,7 +138,8 @@ class Evidence:
         if subject.sort == "truth" and isinstance(value.constant, bool):
             condition = subject.expression if value.constant else Call("not", (subject.expression,), text=text)
             return Where(condition, text=text, location=subject.location)
-        return Where(subject.expression, self.model(subject, value, context), text=text, location=subject.location)
+        model = self.model(subject, value, context)
+        return Where(subject.expression, model, text=text, location=subject.location, origin=value.origin)
 
     def factors(self, clauses: Iterable[Where]) -> tuple[Factor, ...]:
         """The factors of the clauses, less those that the parameters have made true."""
@@ -152,7 +157,20 @@ class Evidence:
             model, against = _tolerate(model, tolerance), against if tolerance else None
         slip = self._slip if clause.strength == "where" else 0.0
         against = model if clause.strength == "usually" else against
-        return Factor(subject, model, against, slip, clause.per, draw, clause.text, clause.location)
+        factor = Factor(subject, model, against, slip, clause.per, draw, clause.text, clause.location)
+        if clause.origin and clause.strength != "require":
+            self._origins.append((factor, clause.origin))
+        return factor
+
+    def origins(self, symbols: Sequence[Symbol]) -> dict[tuple[int, int], Origin]:
+        """Where the model of each factor is written. Equal factors can differ in this, so they go by identity."""
+        known = {id(factor): origin for factor, origin in self._origins}
+        return {
+            (number, position): known[id(factor)]
+            for number, symbol in enumerate(symbols)
+            for position, factor in enumerate(symbol.factors)
+            if id(factor) in known
+        }
 
     def witnesses(self, events: Iterable[Call], location: Location | None) -> tuple[Factor, ...]:
         """Actions and triggers are recognised through the features of the same names."""

@@ -49,7 +49,7 @@ def map_children(script: Script, change: Callable[[Script], Script]) -> Script:
     if isinstance(script, Then):
         return Then(*map(change, script.parts))
     if isinstance(script, Choice):
-        return Choice(*map(change, script.options), weights=script.weights)
+        return Choice(*map(change, script.options), weights=script.weights, origin=script.origin)
     return script if isinstance(script, Step) else evolve(script, body=change(script.body))
 
 

@@ -1,13 +1,14 @@
 """The lexicon: draft symbols, the categories that they stand for, and the rules found so far."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from attrs import define, field
 
 from skygram.dsl import limits
 from skygram.dsl.diagnostics import Diagnostics
+from skygram.dsl.tracing import Decision
 from skygram.engine.errors import Location
 from skygram.engine.tables import Symbol
 
@@ -42,6 +43,7 @@ class DraftRule(NamedTuple):
     use: Literal["script", "interrupt", "departure"] = "script"
     combinator: str | None = None
     head: int = 0
+    decisions: tuple[Decision, ...] = ()
 
 
 class Functor(NamedTuple):
@@ -70,30 +72,38 @@ class Odds(NamedTuple):
 
     chance: float
     penalty: float = 0.0
+    decisions: tuple[Decision, ...] = ()
+    """Those that lead here, and that no rule records yet."""
 
     @classmethod
-    def of(cls, chance: float) -> "Odds":
-        return cls(chance) if chance > 0 else NEVER
+    def of(cls, chance: float, decisions: tuple[Decision, ...] = ()) -> "Odds":
+        return cls(chance, 0.0, decisions) if chance > 0 else NEVER
 
     @property
     def possible(self) -> bool:
         return self.penalty < math.inf
 
     def both(self, other: "Odds") -> "Odds":
-        return Odds(self.chance * other.chance, self.penalty + other.penalty)
+        return Odds(self.chance * other.chance, self.penalty + other.penalty, self.decisions + other.decisions)
 
 
 SURE, NEVER = Odds(1.0), Odds(0.0, math.inf)
 
 
 def any_of(ways: Iterable[Odds]) -> Odds:
-    chances, penalties = zip(NEVER, *ways, strict=True)
+    """The odds of ways that each have a rule of their own."""
+    chances, penalties, _ = zip(NEVER, *ways, strict=True)
     return Odds(sum(chances), min(penalties))
 
 
+def any_silent(ways: Sequence[Odds]) -> Odds:
+    """The odds of ways to fly nothing. They look alike, so the likeliest is taken to be what was decided."""
+    return any_of(ways)._replace(decisions=max(ways, key=lambda way: way.chance).decisions)
+
+
 class Lexicon:
-    def __init__(self, diagnostics: Diagnostics) -> None:
-        self._diagnostics = diagnostics
+    def __init__(self, diagnostics: Diagnostics, tracing: bool) -> None:
+        self._diagnostics, self._tracing = diagnostics, tracing
         self.drafts: list[Draft] = []
         self.sugar: list[tuple[Functor, Draft, Draft, DraftRule]] = []
         """Each hidden functor, its symbol, its argument, and how likely the rule is that would apply it."""
@@ -122,7 +132,7 @@ class Lexicon:
             return draft
         original = draft.original or draft
         key = (original, symbol)
-        if key not in self._interned:
+        if key not in self._interned or self._tracing:
             self._interned[key] = self.add(symbol, draft.layer, original=original, kinematic=draft.kinematic)
         return self._interned[key]
 

@@ -11,6 +11,7 @@ from skygram.dsl.context import Context
 from skygram.dsl.evidence import Evidence
 from skygram.dsl.labels import as_part, labels_in
 from skygram.dsl.resolver import Resolver
+from skygram.dsl.tracing import Origin, is_literal
 from skygram.dsl.values import counts_of
 from skygram.engine.errors import InputError, did_you_mean
 from skygram.engine.expressions import Call, calls
@@ -81,7 +82,9 @@ class Lowering:
             raise InputError("every branch has weight 0")
         # A branch of weight 0 is not looked at, so it can end a recursion or name what another variant declares.
         options = [self.script(option, context) for option, weight in zip(node.options, weights, strict=True) if weight]
-        return Choice(*options, weights=list(filter(None, weights)))
+        written = self._resolver.tracing and all(weights) and all(map(is_literal, filter(None, node.weights)))
+        origin = Origin(context.source, node) if written else None
+        return Choice(*options, weights=list(filter(None, weights)), origin=origin)
 
     def _wrapped(self, node: syntax.Wrapped, context: Context) -> Script:
         chance = self._resolver.chance(node.chance, context) if node.chance else None
@@ -94,16 +97,22 @@ class Lowering:
             return Then()
         body = self.script(node.body, context)
         given: list[Any] = [] if chance is None else [chance]
+        origin = self._origin(node, context) if self._resolver.tracing else None
         match node.operator:
             case "?" | "chance":
-                return Maybe(body, *given)
+                return evolve(Maybe(body, *given), origin=origin)
             case "*":
-                return Repeat(body, 0)
+                return Repeat(body, 0, origin=origin)
             case "+" | "repeat":
-                return Repeat(body, least, None if given else most, *given)
+                return evolve(Repeat(body, least, None if given else most, *given), origin=origin)
             case "recognise":
                 return Recognise(body, *given)
         return Each(body) if node.operator == "each" else Together(body)
+
+    def _origin(self, node: syntax.Wrapped, context: Context) -> Origin | None:
+        if node.chance:
+            return self._resolver.value(node.chance, context).origin
+        return Origin(context.source, node) if node.operator in ("?", "+", "*") else None
 
     def part(self, body: Script, items: Iterable[syntax.Node], context: Context, labels: Iterable[str]) -> Part:
         """Attach the factors, actions and handlers among `items`. Their clauses may name `labels`."""

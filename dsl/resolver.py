@@ -13,6 +13,7 @@ from skygram.dsl.binding import bind, default_of, requirements, split_arguments
 from skygram.dsl.context import Context, Definitions
 from skygram.dsl.diagnostics import Diagnostics, suggest
 from skygram.dsl.operators import BUILT_IN, finite, operate
+from skygram.dsl.tracing import Origin, is_literal
 from skygram.dsl.values import NAMED_SORTS, Value, ValueSort, bounds_of, check_sort, listed, map_items, number_of
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.expressions import Call, Constant, Expression, Name
@@ -35,8 +36,10 @@ _DRAWING_SCOPES = ("position", "action", "trigger")
 class Resolver:
     parameters: Definitions
 
-    def __init__(self, registry: Registry, diagnostics: Diagnostics, known: Mapping[str, Sequence[str]]) -> None:
-        self.registry, self.diagnostics = registry, diagnostics
+    def __init__(
+        self, registry: Registry, diagnostics: Diagnostics, known: Mapping[str, Sequence[str]], tracing: bool
+    ) -> None:
+        self.registry, self.diagnostics, self.tracing = registry, diagnostics, tracing
         self.known = known
         """The names of the grammar's types and tactics."""
         self.trusted: dict[Name, Location | None] = {}
@@ -67,7 +70,7 @@ class Resolver:
             match node:
                 case syntax.Literal(value=literal, sort=sort):
                     constant = finite(literal) if isinstance(literal, float) else literal
-                    return Value(Constant(constant), sort, text=text, location=location)
+                    value = Value(Constant(constant), sort)
                 case syntax.Reference(name=name) if node.bare and name in context.arguments:
                     self._terms += context.arguments[name].terms
                     return context.arguments[name]
@@ -82,7 +85,8 @@ class Resolver:
         # A value that is named twice is written out twice, so its terms count each time.
         self._terms += value.terms
         terms = 0 if isinstance(value.constant, float | bool | str) else self._terms - before
-        return Value(value.expression, value.sort, value.draw, value.items, text, location, terms)
+        origin = Origin(context.source, node) if self.tracing and is_literal(node) else value.origin
+        return Value(value.expression, value.sort, value.draw, value.items, text, location, terms, origin)
 
     def typed(self, node: syntax.Expression, context: Context, sort: ValueSort) -> Value:
         return self.conform(self.value(node, context, sort), sort, context)

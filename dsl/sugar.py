@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from skygram.dsl.lexicon import NEVER, SURE, Draft, DraftRule, Layer, Lexicon, Odds, any_of
+from skygram.dsl.lexicon import NEVER, SURE, Draft, DraftRule, Layer, Lexicon, Odds, any_of, any_silent
+from skygram.dsl.tracing import Origin, decided
 from skygram.engine.errors import Location
 from skygram.engine.script import Repeat
 
@@ -22,9 +23,9 @@ class Piece(NamedTuple):
 NOTHING = Piece(None, NEVER, SURE)
 
 
-def optional(piece: Piece, chance: float) -> Piece:
-    present = piece.present.both(Odds.of(chance))
-    absent = any_of([piece.absent.both(Odds.of(chance)), Odds.of(1 - chance)])
+def optional(piece: Piece, chance: float, origin: Origin | None) -> Piece:
+    taken, left = Odds.of(chance, decided(origin, 1)), Odds.of(1 - chance, decided(origin, 0))
+    present, absent = piece.present.both(taken), any_silent([left, piece.absent.both(taken)])
     return Piece(piece.draft, present, absent) if present.possible else NOTHING
 
 
@@ -36,8 +37,8 @@ def rule(children: tuple[Draft, ...], odds: Odds, among: Odds = SURE) -> DraftRu
     """The rule for one way to derive a parent whose ways together have the odds `among`."""
     penalty = odds.penalty - among.penalty
     if odds.chance or not (among.chance or penalty):
-        return DraftRule(children, odds.chance or 1.0)
-    return DraftRule(children, penalty, "departure")
+        return DraftRule(children, odds.chance or 1.0, decisions=odds.decisions)
+    return DraftRule(children, penalty, "departure", decisions=odds.decisions)
 
 
 @frozen
@@ -71,16 +72,13 @@ class Sugar:
         parent.rules += [rule((draft,), odds, present) for draft, odds in alone if odds.possible]
         return Piece(parent, present, left.absent.both(right.absent))
 
-    def choice(self, pieces: Sequence[Piece], weights: Sequence[float]) -> Piece:
+    def choice(self, pieces: Sequence[Piece], weights: Sequence[float], origin: Origin | None) -> Piece:
         # A branch that is only recognised takes no share from those that are flown.
-        shares = [
-            0.0 if piece.draft and not piece.present.chance else w for piece, w in zip(pieces, weights, strict=True)
-        ]
-        total = sum(shares)
-        scaled = [(piece, Odds(share / total) if share else SURE) for piece, share in zip(pieces, shares, strict=True)]
-        flown = [piece.absent.both(share) for (piece, share), weight in zip(scaled, shares, strict=True) if weight]
-        ways = [(piece.draft, piece.present.both(share)) for piece, share in scaled if piece.draft]
-        return self.alternatives(ways, any_of(flown) if total else SURE)
+        flown = [index for index, piece in enumerate(pieces) if piece.present.chance or not piece.draft]
+        total = sum(weights[index] for index in flown)
+        shares = {index: Odds(weights[index] / total, 0.0, decided(origin, index)) for index in flown}
+        ways = [(p.draft, p.present.both(shares.get(index, SURE))) for index, p in enumerate(pieces) if p.draft]
+        return self.alternatives(ways, any_silent([pieces[i].absent.both(shares[i]) for i in flown] or [SURE]))
 
     def alternatives(self, ways: Sequence[tuple[Draft, Odds]], absent: Odds) -> Piece:
         if len(ways) <= 1:
@@ -99,20 +97,22 @@ class Sugar:
         if repeat.most is not None:
             return self._counted(piece.draft, _lap_counts(repeat.least, repeat.most, piece.present.chance))
         if repeat.least == 0:
-            return optional(self._unbounded(piece, repeat.again), repeat.again)
+            return optional(self._unbounded(piece, repeat), repeat.again, repeat.origin)
         fixed = _lap_counts(repeat.least - 1, repeat.least - 1, piece.present.chance)
-        return self.chain([self._counted(piece.draft, fixed), self._unbounded(piece, repeat.again)])
+        return self.chain([self._counted(piece.draft, fixed), self._unbounded(piece, repeat)])
 
-    def _unbounded(self, piece: Piece, again: float) -> Piece:
+    def _unbounded(self, piece: Piece, repeat: Repeat) -> Piece:
         """R <= lap | (R/R) R, with R/R <= lap: the recursion is at the tail."""
-        if piece.draft is None or not again:
+        if piece.draft is None or not repeat.again:
             return piece
-        skipped = piece.absent.chance
+        again, skipped = repeat.again, piece.absent.chance
+        # Where a lap may be empty, the laps that are seen do not tell how many were tried.
+        origin = None if skipped else repeat.origin
         more = again * (1 - skipped) / (1 - again * skipped)
         empty = skipped * (1 - again) / (1 - again * skipped)
         run = self.hidden()
-        run.rules.append(DraftRule((piece.draft,), 1 - more))
-        self.lexicon.offer(run, "/", piece.draft, run, DraftRule((), more))
+        run.rules.append(DraftRule((piece.draft,), 1 - more, decisions=decided(origin, 0)))
+        self.lexicon.offer(run, "/", piece.draft, run, DraftRule((), more, decisions=decided(origin, 1)))
         return Piece(run, Odds(1 - empty), Odds.of(empty))
 
     def _counted(self, lap: Draft, chances: Sequence[float]) -> Piece:

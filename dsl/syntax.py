@@ -121,6 +121,8 @@ class Sequence(Node):
 class Choice(Node):
     options: "tuple[Body, ...]"
     weights: tuple[Expression | None, ...]
+    joints: tuple[int, ...]
+    """Where each `or` stands."""
 
 
 @frozen(eq=False)
@@ -131,6 +133,8 @@ class Wrapped(Node):
     body: "Body"
     chance: Expression | None = None
     count: Expression | None = None
+    suffix: int = 0
+    """Where its `?`, `+` or `*` stands."""
 
 
 @frozen(eq=False)

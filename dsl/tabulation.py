@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 
 from skygram.dsl.lexicon import Draft, DraftRule
+from skygram.dsl.tracing import Decision
 from skygram.engine.tables import Rule, Terminal
 
 _LEAST_WEIGHT = math.ulp(0.0)
@@ -38,6 +39,7 @@ class Rows:
         self.drafts = [draft for draft in dict.fromkeys(roots) if draft in alive]
         self.index = {draft: number for number, draft in enumerate(self.drafts)}
         self._rules: list[Rule] = []
+        self.decisions: dict[Rule, tuple[Decision, ...]] = {}
         for parent, draft in enumerate(self.drafts):
             rules = _merged(rule for rule in draft.all_rules if alive.issuperset(rule.children))
             total = sum(rule.weight for rule in rules if rule.use == "script") or _LEAST_WEIGHT
@@ -45,6 +47,8 @@ class Rows:
                 cost = math.log(total) - math.log(rule.weight or _LEAST_WEIGHT) if rule.use == "script" else rule.weight
                 children = tuple(map(self._number, rule.children))
                 self._rules.append(Rule(parent, children, cost, rule.combinator, rule.head, rule.use))
+                if rule.decisions:
+                    self.decisions[self._rules[-1]] = rule.decisions
 
     def _number(self, draft: Draft) -> int:
         if draft not in self.index:

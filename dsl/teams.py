@@ -100,6 +100,8 @@ def categories_flown(
     body: syntax.Body, categories: Categories, context: Context, resolver: Resolver
 ) -> list[tuple[syntax.Expression, float]]:
     """The categories of a body that is nothing but a choice among them, with their weights."""
+    while isinstance(body, syntax.Sequence) and len(body.parts) == 1:
+        body = body.parts[0]
     options, weights = (body.options, body.weights) if isinstance(body, syntax.Choice) else ((body,), (None,))
     for option in options:
         named = isinstance(option, syntax.Reference) and option.bare and option.name in categories.names

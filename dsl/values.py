@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias, get_args, get_type_hints
 
 from attrs import evolve, field, frozen
 
+from skygram.dsl.tracing import Origin
 from skygram.engine import units
 from skygram.engine.distributions import Distribution, Interval
 from skygram.engine.errors import InputError, Location
@@ -44,6 +45,8 @@ class Value:
     location: Location | None = field(default=None, eq=False)
     terms: int = field(default=0, eq=False)
     """Roughly how large it is."""
+    origin: Origin | None = None
+    """Given only when tracing, where it keeps apart equal figures that are written in different places."""
 
     @classmethod
     def of(cls, raw: Any, location: Location | None = None) -> "Value":

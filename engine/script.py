@@ -1,7 +1,7 @@
 """Scripts: the form that a tactic's body is lowered to, and that a tactic plugin returns.
 
 Numbers are in SI units. `Then(Step("straight", {"duration": 60.0}), Step("turn"))` is the script of
-`straight(duration: 60 s) then turn`.
+`straight(duration: 60 s) then turn`. An `origin` is where a .sky file writes a figure that can be fitted.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -53,6 +53,7 @@ class Where:
     strength: Literal["where", "require", "usually"] = "where"
     text: str = ""
     location: Location | None = None
+    origin: Any = None
 
 
 @frozen
@@ -82,15 +83,17 @@ class Choice:
 
     options: "tuple[Script, ...]"
     weights: tuple[float, ...]
+    origin: Any
 
-    def __init__(self, *options: "Script", weights: Sequence[float] | None = None) -> None:
-        self.__attrs_init__(options, (1.0,) * len(options) if weights is None else tuple(weights))
+    def __init__(self, *options: "Script", weights: Sequence[float] | None = None, origin: Any = None) -> None:
+        self.__attrs_init__(options, (1.0,) * len(options) if weights is None else tuple(weights), origin)
 
 
 @frozen
 class Maybe:
     body: "Script"
     chance: float = 0.5
+    origin: Any = None
 
 
 @frozen
@@ -101,6 +104,7 @@ class Repeat:
     least: int = 1
     most: int | None = None
     again: float = 0.5
+    origin: Any = None
 
 
 @frozen
