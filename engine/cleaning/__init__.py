@@ -9,6 +9,7 @@ from skygram.engine.cleaning.events import reconcile
 from skygram.engine.cleaning.fragments import Fragment
 from skygram.engine.cleaning.kinds import finished_tracks, with_weapons_told
 from skygram.engine.cleaning.overlaps import bridge_merges, fuse_ghosts
+from skygram.engine.cleaning.pauses import bridge_pauses
 from skygram.engine.cleaning.sampling import sample
 from skygram.engine.cleaning.scales import Scales
 from skygram.engine.cleaning.screening import screen
@@ -46,7 +47,7 @@ def _tracks(recording: Recording, plane: Plane, scales: Scales) -> Tracks:
     if not _told_apart(fragments):
         finished = finished_tracks(recording, plane, scales)
         fragments = fuse_ghosts(stitch(fragments, finished, scales), scales)
-        fragments = bridge_merges(fragments, finished, scales)
+        fragments = bridge_pauses(bridge_merges(fragments, finished, scales), finished, scales)
     return sample(fragments, plane, scales)
 
 

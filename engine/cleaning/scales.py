@@ -11,7 +11,7 @@ from skygram.engine.sensing import number
 MOST_SAMPLES = 40_000_000
 """At one sample a second, 11,000 hours of tracks in about 3 GB."""
 
-_MAY_BE_ZERO = ("stitch_gap", "ghost_spread", "longest_merge", "weapon_life")
+_MAY_BE_ZERO = ("stitch_gap", "ghost_spread", "longest_merge", "longest_pause", "weapon_life")
 
 
 @frozen
@@ -31,6 +31,9 @@ class Scales:
     ghost_spread: float
     merge_distance: float
     longest_merge: float
+    pause_speed: float
+    pause_distance: float
+    longest_pause: float
     weapon_life: float
     weapon_speed: float
     weapon_fall: float
