@@ -21,6 +21,7 @@ KEYS: Mapping[str, tuple[str, ...]] = MappingProxyType(
         "tactical": (*_SENTENCES, "element", "phase", "settled", "weight"),
         "contract": (*_SENTENCES, "each", "owner", "when", "settled", "weight"),
         "focus": ("if_so", "each", "weight"),
+        "property": (*_SENTENCES, "each", "when", "settled", "of"),
     }
 )
 _REQUIRED = MappingProxyType({"tactical": "element", "contract": "when"})
@@ -73,6 +74,8 @@ def _faults(clause: Clause, phases: list[str], tables: RuleTables) -> Iterator[t
         yield f"names the phase '{phase}', which is not declared", did_you_mean(phase, phases)
     if "candidate" in attributes and text_of(clause, "candidate") not in ("never", "eventually"):
         yield 'can be a candidate for "never" or for "eventually"', None
+    if "of" in attributes and text_of(clause, "of") not in ("truth", "parse"):
+        yield 'can be of the "truth" or of the "parse"', None
     if "weight" in attributes and not _is_number(attributes["weight"]):
         yield "needs a plain number for its weight", None
     for key in attributes.keys() & {"each", "element", "owner"}:

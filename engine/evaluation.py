@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from skygram.engine import temporal
 from skygram.engine.expressions import OPERATORS, Call, Constant, Expression, Name
 from skygram.engine.recording import Event
-from skygram.engine.temporal import TRUE, UNKNOWN, Truths, negation, truths
+from skygram.engine.temporal import FALSE, TRUE, UNKNOWN, Truths, negation, truths
 
 if TYPE_CHECKING:
     from skygram.engine.review import Review, Subjects
@@ -123,7 +123,7 @@ class Evaluator:
 
     def _apply(self, call: Call, frame: Frame) -> Any:
         if call.function in CONNECTIVES:
-            return _connect(call.function, *(self.truth(argument, frame) for argument in call.arguments))
+            return self._connect(call, frame)
         if call.function in TEMPORAL:
             return self._temporal(call, frame)
         if call.function in OPERATORS:
@@ -140,6 +140,15 @@ class Evaluator:
             )
         ]
         return function.call(frame.subjects, *arguments)
+
+    def _connect(self, call: Call, frame: Frame) -> Truths:
+        first = self.truth(call.arguments[0], frame)
+        if call.function == "not":
+            return negation(first)
+        # Most conditions of combat never arise in a given recording, and what follows them can be costly.
+        if (first == (FALSE if call.function == "and" else TRUE)).all():
+            return first
+        return (np.minimum if call.function == "and" else np.maximum)(first, self.truth(call.arguments[1], frame))
 
     def _temporal(self, call: Call, frame: Frame) -> Truths:
         low, high = self.bounds(call, frame)
@@ -159,9 +168,3 @@ class Evaluator:
         if horizon == length:
             return result
         return np.pad(result, [(0, 0), (0, length - horizon)], constant_values=TRUE * (call.function == "always"))
-
-
-def _connect(connective: str, first: Truths, second: Truths | None = None) -> Truths:
-    if second is None:
-        return negation(first)
-    return np.minimum(first, second) if connective == "and" else np.maximum(first, second)

@@ -27,6 +27,7 @@ __all__ = ["Asset", "Review", "Spot", "Subjects"]
 T = TypeVar("T")
 
 MOST_TICKS = 3_000_000
+_CELLS_AT_ONCE = 1_000_000
 
 
 @frozen(eq=False)
@@ -77,6 +78,11 @@ class Subjects:
     def owners(self) -> Ints:
         """The subject to which each of `samples` belongs."""
         return self._layout[1]
+
+    def batches(self) -> "list[Subjects]":
+        """The same subjects, a few at a time, which bounds the memory that a long day takes."""
+        size = max(_CELLS_AT_ONCE // len(self.review.time), 1)
+        return [Subjects(self.review, self.rows[first : first + size]) for first in range(0, len(self), size)]
 
     def spread(self, values: Floats | Bools) -> Any:
         """Lay a value for each of `samples` on the clock. An absent subject has NaN, or False."""

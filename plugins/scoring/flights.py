@@ -32,16 +32,17 @@ def _find(review: Review) -> list[Subjects]:
         for (label, _, _), rows in labelled.items()
         if len(rows) > 1
     ]
-    for rows in _by_formation(review, [rows[0] for rows in labelled.values() if len(rows) == 1]):
-        flights.append(Subjects(review, tuple(rows), _name(review, rows)))
+    singles = [rows[0] for rows in labelled.values() if len(rows) == 1]
+    flights += [Subjects(review, tuple(rows), _name(review, rows)) for rows in _by_formation(review, singles)]
     return sorted(flights, key=lambda flight: min(flight.rows))
 
 
 def _name(review: Review, rows: list[int]) -> str:
     lead = review.names[review.assets[rows[0]].track.id]
-    labels = [label for row in rows if (label := _label(review.assets[row]))]
     if len(rows) == 1:
-        return lead
+        group = review.assets[rows[0]].track.properties.get("Group")
+        return f"{lead} ({group})" if group else lead
+    labels = [label for row in rows if (label := _label(review.assets[row]))]
     return "/".join(labels) if len(labels) == len(rows) else f"{lead} flight"
 
 

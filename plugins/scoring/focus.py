@@ -10,6 +10,7 @@ from skygram.engine.api import (
     TRUE,
     Clause,
     Constant,
+    Evaluator,
     Expression,
     Findings,
     FocalPoint,
@@ -50,7 +51,8 @@ def focal_points(review: Review, findings: Findings) -> tuple[FocalPoint, ...]:
     points = list(_failures(review, findings))
     for clause in review.clauses("focus").values():
         with suppress(UndecidableError):
-            points += _occasions(review, clause)
+            for subjects in subjects_of(review, clause).batches():
+                points += _occasions(review, clause, Frame(subjects))
     episodes: list[list[FocalPoint]] = []
     for point in sorted(points, key=_rank):
         if episode := next((episode for episode in episodes if _belongs(point, episode[0])), None):
@@ -93,13 +95,13 @@ def _contributors(review: Review, clause: Clause, lapses: Sequence[Moment]) -> t
     return tuple(dict.fromkeys(ids))
 
 
-def _occasions(review: Review, clause: Clause) -> Iterator[FocalPoint]:
+def _occasions(review: Review, clause: Clause, frame: Frame) -> Iterator[FocalPoint]:
     assert clause.formula
-    frame = Frame(subjects_of(review, clause))
-    holds = review.evaluator.truth(clause.formula, frame) == TRUE
+    evaluator = Evaluator(review)
+    holds = evaluator.truth(clause.formula, frame) == TRUE
     onsets = holds & np.diff(holds, axis=1, prepend=False)
     for tick in np.flatnonzero(onsets.any(axis=0))[:MOST_OCCASIONS].tolist():
-        inquiries = [Inquiry(review.evaluator, frame, int(index), tick) for index in np.flatnonzero(onsets[:, tick])]
+        inquiries = [Inquiry(evaluator, frame, int(index), tick) for index in np.flatnonzero(onsets[:, tick])]
         for moment in moments(review, [each for inquiry in inquiries for each in inquiry.narrate(clause)], tick)[:1]:
             yield FocalPoint(
                 moment.time, moment.assets, title_of(clause), moment.text, _weight(clause, 2.0), (clause.name,)

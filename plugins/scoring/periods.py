@@ -6,9 +6,6 @@ from skygram.engine.api import TRUE, Clause, Evaluator, Findings, Frame, Ints, P
 from skygram.plugins.scoring.sentences import title_of
 from skygram.plugins.scoring.signals.motion import present
 
-_CELLS = 1_000_000
-"""Activities are found for so many aircraft-ticks at once, which bounds the memory that a long day takes."""
-
 
 def find_periods(review: Review) -> Findings:
     return Findings(phases=phases_of(review), activities=_activities(review))
@@ -33,10 +30,8 @@ def phases_of(review: Review) -> tuple[Period, ...]:
 
 def _activities(review: Review) -> dict[str, tuple[Period, ...]]:
     clauses = list(review.clauses("activity").values())
-    rows, batch = review.movers.rows, max(_CELLS // len(review.time), 1)
     found: dict[str, tuple[Period, ...]] = {}
-    for first in range(0, len(rows), batch):
-        subjects = Subjects(review, rows[first : first + batch])
+    for subjects in review.movers.batches():
         for asset, codes in zip(subjects.assets, _codes(subjects, clauses), strict=True):
             found |= dict.fromkeys(asset.ids, _periods(review, codes, clauses))
     return found

@@ -56,7 +56,9 @@ def _plain(review: Review, witness: Witness, events: list[Event], who: list[str]
     if events and events[0].kind == "call":
         return f'{_listed(review, who) if who else "someone"} called "{events[0].text}"'
     subject = f" for {_listed(review, who)}" if who else ""
-    return f"`{witness.clause}` {'held' if witness.holds else 'did not hold'}{subject}"
+    value = witness.measured[0] if witness.measured else math.nan
+    measured = f" (it was {value:.6g}, in SI units)" if math.isfinite(value) else ""
+    return f"`{witness.clause}` {'held' if witness.holds else 'did not hold'}{subject}{measured}"
 
 
 def _filled(blanks: dict[str, str | float], blank: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """Clauses that a user writes, scoring plugins, and a reviewer's labels."""
 
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -58,7 +59,7 @@ def test_formulas(tmp_path):
 
 def test_a_sentence_is_filled_in_the_units_that_it_asks_for(tmp_path):
     clause = """objective low { always altitude < 15000 ft  each: strike
-                                if_not: "{who} {was} at {value:ft}, over {limit:ft}; {fumble_radius:km} {0.__class__}" }"""
+        if_not: "{who} {was} at {value:ft}, over {limit:ft}; {fumble_radius:km} {0.__class__}" }"""
     (moment,) = scored(tmp_path, clause).objectives["low"].evidence
     assert moment.text == "THUD 1 and THUD 2 were at 22,966 ft, over 15,000 ft; 26 km {0.__class__}."
 
@@ -142,3 +143,15 @@ def test_requirements():
     ]:
         with pytest.raises(InputError, match=complaint):
             requirement(wrong, oca(), "oca")
+
+
+def test_the_manual_lists_every_signal_and_its_examples_work(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "clauses.md").read_text(encoding="utf-8")
+    assert [name for name in oca().registry.functions["signal"] if f"| `{name}" not in manual] == []
+    grammar, plugin = manual.split("```")[1::2]
+    (tmp_path / "mine.sky").write_text(grammar)
+    (tmp_path / "mine.py").write_text(plugin.removeprefix("python"))
+    result = score(evolve(analysis(), grammar=load_grammar(tmp_path / "mine.sky", plugins=[tmp_path / "mine.py"])))
+    assert (result.verdicts["stay_high"], result.verdicts["pump"]) == ("achieved", "not_called")
+    assert result.objectives["stay_high"].evidence[0].text == "Nobody went below 5,000 ft."
+    assert "landings" in result.tables

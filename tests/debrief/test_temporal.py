@@ -24,8 +24,8 @@ formulas = st.recursive(
 )
 
 
-def traces(values=st.booleans(), longest=12):
-    return st.lists(st.tuples(values, values), min_size=1, max_size=longest)
+def traces(values=(False, True), longest=12):
+    return st.lists(st.tuples(st.sampled_from(values), st.sampled_from(values)), min_size=1, max_size=longest)
 
 
 def textbook(formula, trace, now):
@@ -99,7 +99,7 @@ def test_what_an_open_trace_settles_no_continuation_overturns(formula, trace, co
     assert ((early == late) | (early == UNKNOWN)).all()
 
 
-@given(formulas, traces(st.sampled_from([FALSE, UNKNOWN, TRUE]), longest=3))
+@given(formulas, traces([FALSE, UNKNOWN, TRUE], longest=3))
 def test_a_known_value_holds_however_the_unknown_ones_turn_out(formula, trace):
     columns = np.array(trace, np.int8).T.copy()
     partial = on_arrays(formula, columns)

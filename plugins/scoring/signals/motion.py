@@ -91,13 +91,17 @@ def off_route(subjects: Subjects, start: Spot, finish: Spot) -> Floats:
 def nearest(subjects: Subjects, role: Subjects) -> Floats:
     """The distance to the nearest other aircraft of a role. It is infinite when there is none."""
     tracks = subjects.review.scene.tracks
-    x, y = _sampled(subjects, tracks.x), _sampled(subjects, tracks.y)
-    least = np.full(subjects.shape, np.inf)
-    for row, other_x, other_y in zip(role.rows, _sampled(role, tracks.x), _sampled(role, tracks.y), strict=True):
-        squares = (x - other_x) ** 2 + (y - other_y) ** 2
-        squares[np.equal(subjects.rows, row)] = np.inf
-        np.fmin(least, squares, out=least)
-    return np.sqrt(least) / _sampled(subjects, tracks.scale)
+    order = np.argsort(tracks.time[subjects.samples], kind="stable")
+    samples = subjects.samples[order]
+    time, rows = tracks.time[samples], np.array(subjects.rows, np.int64)[subjects.owners[order]]
+    least = np.full(len(samples), np.inf)
+    for row, asset in zip(role.rows, role.assets, strict=True):
+        for mover in asset.movers:
+            meanwhile = slice(time.searchsorted(tracks.begins[mover]), time.searchsorted(tracks.ends[mover], "right"))
+            one, other = samples[meanwhile], tracks.sample_at(mover, time[meanwhile])
+            squares = (tracks.x[one] - tracks.x[other]) ** 2 + (tracks.y[one] - tracks.y[other]) ** 2
+            np.minimum(least[meanwhile], squares, out=least[meanwhile], where=rows[meanwhile] != row)
+    return subjects.spread((np.sqrt(least) / tracks.scale[samples])[np.argsort(order)])
 
 
 def _heading(subjects: Subjects) -> Floats:

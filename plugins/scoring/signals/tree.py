@@ -45,8 +45,10 @@ def from_centre(subjects: Subjects, tactic: str) -> Floats:
     tracks = subjects.review.scene.tracks
 
     def measure(stage: Ints, later: Ints) -> Floats:
-        # The middle of the two farthest points, which a part lap does not shift as it would the mean.
-        points = tracks.x[stage] + 1j * tracks.y[stage]
+        # Midway between the two farthest points of its turns: neither a part lap nor a long last leg shifts that.
+        turning = np.abs(np.diff(tracks.heading[stage], prepend=tracks.heading[stage[0]]))
+        bends = stage[turning >= turning.mean() / 2]
+        points = tracks.x[bends] + 1j * tracks.y[bends]
         one = points[np.abs(points - points.mean()).argmax()]
         centre = (one + points[np.abs(points - one).argmax()]) / 2
         return np.abs(tracks.x[later] + 1j * tracks.y[later] - centre) / tracks.scale[later]
