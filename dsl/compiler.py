@@ -35,7 +35,7 @@ class Compilation:
     tables: RuleTables
     warnings: tuple[InputError, ...]
     trace: Trace
-    """Empty unless it was asked for."""
+    """Complete only if `tracing` was asked for."""
 
 
 def compile_sources(
@@ -50,7 +50,7 @@ def compile_sources(
         return _Compiler(sources, registry, settings or {}, tracing).run()
     except GrammarError as failure:
         # An installed plugin that did not load may be why a name is unknown.
-        raise GrammarError([*failure.errors, *registry.faults]) from None
+        raise GrammarError([*registry.faults, *failure.errors]) from None
     except RecursionError:
         message = f"once its arguments are substituted, the grammar nests more than {limits.NESTING} levels deep"
         raise GrammarError([InputError(message, Location(sources[-1].name))]) from None
@@ -114,7 +114,12 @@ class _Compiler:
         with diagnostics.recovering():
             check_clauses(tables)
         diagnostics.raise_errors()
-        return Compilation(tables, diagnostics.warnings, Trace(rows.decisions, self._evidence.origins(tables.symbols)))
+        return Compilation(tables, diagnostics.warnings, self._trace(rows, tables))
+
+    def _trace(self, rows: Rows, tables: RuleTables) -> Trace:
+        weights = self._tactics.weights.items()
+        entries = {(rows.index[a], rows.index[b]): entry for (a, b), entry in weights if b in rows.index}
+        return Trace(rows.decisions, self._evidence.origins(tables.symbols), entries)
 
     def _each(self, declarations: Sequence[Declared[N]], read: Callable[[Declared[N]], R]) -> list[R]:
         return self._diagnostics.each(declarations, lambda declaration: declaration.location, read)

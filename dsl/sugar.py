@@ -24,7 +24,7 @@ NOTHING = Piece(None, NEVER, SURE)
 
 
 def optional(piece: Piece, chance: float, origin: Origin | None) -> Piece:
-    taken, left = Odds.of(chance, decided(origin, 1)), Odds.of(1 - chance, decided(origin, 0))
+    taken, left = Odds.of(chance, decided(origin, 1, chance)), Odds.of(1 - chance, decided(origin, 0, 1 - chance))
     present, absent = piece.present.both(taken), any_silent([left, piece.absent.both(taken)])
     return Piece(piece.draft, present, absent) if present.possible else NOTHING
 
@@ -76,7 +76,7 @@ class Sugar:
         # A branch that is only recognised takes no share from those that are flown.
         flown = [index for index, piece in enumerate(pieces) if piece.present.chance or not piece.draft]
         total = sum(weights[index] for index in flown)
-        shares = {index: Odds(weights[index] / total, 0.0, decided(origin, index)) for index in flown}
+        shares = {index: Odds(weights[index] / total, 0.0, decided(origin, index, weights[index])) for index in flown}
         ways = [(p.draft, p.present.both(shares.get(index, SURE))) for index, p in enumerate(pieces) if p.draft]
         return self.alternatives(ways, any_silent([pieces[i].absent.both(shares[i]) for i in flown] or [SURE]))
 
@@ -111,8 +111,8 @@ class Sugar:
         more = again * (1 - skipped) / (1 - again * skipped)
         empty = skipped * (1 - again) / (1 - again * skipped)
         run = self.hidden()
-        run.rules.append(DraftRule((piece.draft,), 1 - more, decisions=decided(origin, 0)))
-        self.lexicon.offer(run, "/", piece.draft, run, DraftRule((), more, decisions=decided(origin, 1)))
+        run.rules.append(DraftRule((piece.draft,), 1 - more, decisions=decided(origin, 0, 1 - again)))
+        self.lexicon.offer(run, "/", piece.draft, run, DraftRule((), more, decisions=decided(origin, 1, again)))
         return Piece(run, Odds(1 - empty), Odds.of(empty))
 
     def _counted(self, lap: Draft, chances: Sequence[float]) -> Piece:

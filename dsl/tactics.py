@@ -27,6 +27,7 @@ from skygram.dsl.reading import Source
 from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace
 from skygram.dsl.sugar import Sugar
+from skygram.dsl.tracing import Origin, is_literal
 from skygram.dsl.values import Value
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.expressions import Constant
@@ -61,6 +62,7 @@ class Tactics:
         """The stage of each tactic that needs no arguments."""
         self.entries: list[Draft] = []
         """The categories that have a tactic as an entry."""
+        self.weights: dict[tuple[Draft, Draft], tuple[Origin, float]] = {}
 
     def declare(self) -> None:
         for declaration in self.names.in_force():
@@ -103,6 +105,9 @@ class Tactics:
             context = Context(source, arguments=arguments_of(node.formals, {}, Context(source), self._resolver))
             weight = weight_of(node, context, self._resolver)
             self.entries += [self._categories.enter(category, stage, weight) for category in categories]
+            written = property_of(node, "weight", context)
+            if len(categories) == 1 and weight and (written is None or is_literal(written)):
+                self.weights[self.entries[-1], stage] = Origin(source, node), weight
 
     def finish(self) -> None:
         """Emit the bodies of all the stages that were called. A queue keeps long chains of calls off the stack."""

@@ -1,6 +1,8 @@
 """Where the figures of compiled rules are written, so that they can be fitted and written again."""
 
 from collections.abc import Mapping
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from attrs import frozen
@@ -22,17 +24,29 @@ class Decision(NamedTuple):
 
     origin: Origin
     outcome: int
+    weight: float
+    """As it is written."""
 
 
-@frozen(eq=False)
+@frozen(eq=False, slots=False)
 class Trace:
     decisions: Mapping[Rule, tuple[Decision, ...]]
     models: Mapping[tuple[int, int], Origin]
     """By the number of a symbol and the position of its factor."""
+    entries: Mapping[tuple[int, int], tuple[Origin, float]]
+    """By a category and its tactic's stage: the tactic and its weight, where that is a literal of its own."""
+
+    @cached_property
+    def weights(self) -> Mapping[Origin, Mapping[int, float]]:
+        """The written weight of each outcome, in order."""
+        weights: dict[Origin, dict[int, float]] = {}
+        for origin, outcome, weight in sorted(chain(*self.decisions.values()), key=lambda decision: decision.outcome):
+            weights.setdefault(origin, {})[outcome] = weight
+        return weights
 
 
-def decided(origin: Origin | None, outcome: int) -> tuple[Decision, ...]:
-    return (Decision(origin, outcome),) if origin else ()
+def decided(origin: Origin | None, outcome: int, weight: float) -> tuple[Decision, ...]:
+    return (Decision(origin, outcome, weight),) if origin else ()
 
 
 def is_literal(node: syntax.Expression) -> bool:
