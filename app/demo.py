@@ -39,7 +39,7 @@ def _sneak_attack(folder: Path, say: Callable[[str], object]) -> None:
 def _offensive_counter_air(folder: Path, say: Callable[[str], object]) -> Path:
     recording, plan, page = folder / "oca.zip.acmi", folder / "oca.plan.toml", folder / "oca.html"
     say("\n== 4. Fly an offensive counter-air mission in which the escort mistakes a call, and debrief it\n")
-    run = simulate("oca", seed=SEED, settings={"variant": "B"})
+    run = simulate("oca", seed=SEED, settings={"variant": "B"}, require=["fumble=broken"])
     run.write(recording, plan=plan)
     result = debrief(recording, plan=plan)
     say(result.scorecard())

@@ -1,6 +1,7 @@
 """All that the page shows, as one JSON document and one block of samples."""
 
 import hashlib
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -24,7 +25,8 @@ GRATICULE_REACH = 1.5
 def facts_of(debrief: Debrief) -> tuple[dict[str, Any], bytes]:
     scene, recording = debrief.scene, debrief.scene.recording
     craft, samples = craft_of(debrief)
-    box = _frame(scene)
+    places = _places(debrief)
+    box = _frame(scene, places)
     channels, packed = samples.pack(box)
     seen = samples.columns["time"][: samples.offsets[len(scene.tracks.movers)]]
     times = seen if len(seen) else np.array([recording.begin, recording.end])
@@ -37,7 +39,7 @@ def facts_of(debrief: Debrief) -> tuple[dict[str, Any], bytes]:
         "notes": recording.notes,
     }
     tracks = {"craft": craft, "channels": channels, "flights": _flights(debrief)}
-    return heading | tracks | _ground(debrief, box) | _findings(debrief) | _review(debrief), packed
+    return heading | tracks | _ground(scene, box, places) | _findings(debrief) | _review(debrief), packed
 
 
 def _flights(debrief: Debrief) -> list[Flight]:
@@ -51,20 +53,27 @@ def _flights(debrief: Debrief) -> list[Flight]:
     return sorted(debrief.flights, key=order)
 
 
-def _frame(scene: Scene) -> Box:
+def _frame(scene: Scene, places: Sequence[Mapping[str, Any]]) -> Box:
     """What the map shows at first. Passing traffic would shrink the mission to a corner."""
     tracks = scene.tracks
     involved = np.array([mover.side != "neutral" for mover in tracks.movers], dtype=bool)
     chosen = involved[tracks.owner] if involved.any() else slice(None)
-    return Box.around(tracks.x[chosen], tracks.y[chosen])
+    # A place with a radius is where the mission was meant to go, even if it never got there.
+    areas = [place for place in places if place["radius"]]
+    x, y = ([area[axis] + sign * area["radius"] for area in areas for sign in (-1, 1)] for axis in "xy")
+    return Box.around(np.append(tracks.x[chosen], x), np.append(tracks.y[chosen], y))
 
 
-def _ground(debrief: Debrief, box: Box) -> dict[str, Any]:
+def _places(debrief: Debrief) -> list[dict[str, Any]]:
     plane, places = debrief.scene.plane, []
     for name, point in debrief.places.items():
         x, y = plane.project(np.array([point.x]), np.array([point.y]))
         places.append({"name": name, "x": float(x[0]), "y": float(y[0]), "radius": point.radius})
-    lines = graticule(plane, box, GRATICULE_REACH)
+    return places
+
+
+def _ground(scene: Scene, box: Box, places: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    lines = graticule(scene.plane, box, GRATICULE_REACH)
     return {
         "box": box,
         "metric": box.size < SMALL_SCENE,

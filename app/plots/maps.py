@@ -95,10 +95,19 @@ def _units(node: Node) -> Iterator[Node]:
 def _notable(unit: Node) -> Sequence[Node]:
     """A team's stages in its mission, or else the activities that some clause speaks for."""
     if unit.label:
-        return [child for child in unit.children if child.tactic]
+        return _script(unit)
     return [
         node for node in unit.walk() if node.kind == "stage" and node.factors and len(node.assets) == len(unit.assets)
     ]
+
+
+def _script(node: Node) -> list[Node]:
+    """A team's stages. If it has only one, the longest piece of each part of it that has a task."""
+    stages = [child for child in node.children if child.tactic]
+    if len(stages) != 1:
+        return stages
+    parts = [stage for part in stages[0].children for stage in part.children if stage.tactic and stage.task]
+    return list({stage.name: stage for stage in sorted(parts, key=lambda one: one.end - one.begin)}.values()) or stages
 
 
 def _draw_scale(sheet: Sheet) -> None:

@@ -77,14 +77,15 @@ class Sheet:
         best = min(inside, key=lambda centre: self._cells(centre, half).sum(), default=None)
         if best is None or self._cells(best, half).sum() >= TAKEN:
             return False
-        self.reserve(best, half)
+        self.reserve(best, half + CELL)
         halo: dict[str, str | float] = {"stroke": PAPER, "stroke_width": 3, "paint_order": "stroke"}
         self.drawing.text(text, best.real, best.imag + 4, LABEL_SIZE, fill=colour, **halo, **style)
         return True
 
     def _cells(self, centre: complex, half: complex) -> Floats:
-        low, high = (centre - half) / CELL, (centre + half) / CELL
-        return self._cost[int(low.real) : int(high.real) + 1, int(low.imag) : int(high.imag) + 1]
+        low, high = (centre - half) / CELL, (centre + half) / CELL + (1 + 1j)
+        left, right, top, bottom = (max(int(edge), 0) for edge in (low.real, high.real, low.imag, high.imag))
+        return self._cost[left:right, top:bottom]
 
     def _from_plane(self, x: Floats, y: Floats) -> Pixels:
         return np.asarray(sum(self.corners) / 2 + self.scale * ((x - self.box.x) - 1j * (y - self.box.y)))

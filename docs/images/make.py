@@ -2,15 +2,13 @@
 
     python docs/images/make.py
 
-The screenshot needs Playwright, Pillow, and `chromium` on PATH.
+The screenshot needs Playwright, and `chromium` on PATH.
 """
 
-import io
 import shutil
 import tempfile
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from skygram.demo import SEED, demo
@@ -32,11 +30,9 @@ def screenshot() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1600, "height": 900})
         page.goto(demo(folder, say=lambda _: None).as_uri())
-        page.locator("#scorecard .verdict", has_text="Broken").first.click()
-        page.get_by_label("Zoom out").click()
+        page.locator("#scorecard [data-name=fumble]").click()
         page.wait_for_timeout(500)
-        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(HERE / "page.png", optimize=True)
+        page.screenshot(path=HERE / "page.png")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ def oca(tmp_path_factory):
     """A simulated mission whose escort breaks the Fumble contract: its files, its debrief and its page."""
     folder = tmp_path_factory.mktemp("oca")
     recording, plan, page = folder / "oca.acmi", folder / "oca.plan.toml", folder / "oca.html"
-    simulate("oca", seed=1, settings={"variant": "B"}).write(recording, plan=plan)
+    simulate("oca", seed=1, settings={"variant": "B"}, require=["fumble=broken"]).write(recording, plan=plan)
     result = debrief(recording, plan=plan)
     write_page(result, page)
     return SimpleNamespace(recording=recording, plan=plan, page=page, debrief=result)

@@ -1,15 +1,28 @@
 """The page in a browser, as a commander uses it in a debrief."""
 
 import re
+from itertools import combinations
 
 import numpy as np
+from attrs import evolve
 
-from skygram.debriefing import debrief
+from skygram.debriefing import debrief, score
 from skygram.engine.recording import Event, Recording, Track
+from skygram.engine.situation import Evidence, Node, Tree
 from skygram.page import write_page
+from skygram.parsing import analyse
 
 CLOCK = "#clock strong"
 KNOT = 1852 / 3600
+LABELS_AT = """(time) => new Promise((done) => {
+    const context = document.querySelectorAll("#map canvas")[1].getContext("2d");
+    let labels = [];
+    context.clearRect = () => { labels = []; };
+    context.fillText = (text, x, y) =>
+        labels.push({ text, x, y, right: x + context.measureText(text).width, colour: context.fillStyle });
+    addEventListener("hashchange", () => requestAnimationFrame(() => done(labels)), { once: true });
+    location.hash = `t=${time}`;
+})"""
 
 
 def picture(page):
@@ -25,7 +38,7 @@ def head_on(names=("VIPER 1", "MIG 1"), **fields):
         Track("1", time, np.column_stack([flown, 0 * time, level]), name=names[0], side="blue"),
         Track("2", time, np.column_stack([60 * 1852 - flown, 0 * time, level]), name=names[1], side="red"),
     )
-    return debrief(Recording(tracks, geographic=False, **fields))
+    return Recording(tracks, geographic=False, **fields)
 
 
 def test_it_opens_on_the_scorecard_then_plays_and_seeks(oca, visit, expect):
@@ -87,8 +100,34 @@ def test_the_tree_and_the_timeline_lead_to_each_other(oca, visit, expect):
     page.get_by_label("Aircraft of BUICK").click()
     expect(page.locator(".lane.member .name")).to_contain_text(["BUICK"] * 4)
 
-    page.get_by_role("button", name="Rival 1").click()
-    expect(page.locator(".rivals")).to_contain_text(re.compile("Adds|Lacks|only in its segments"))
+
+def test_a_rival_says_how_it_differs_and_why(tmp_path, visit, expect):
+    analysis = analyse(head_on())
+    best = analysis.situation.trees[0]
+    lap = Evidence("where turned ~ normal(360 deg, 10 deg)", np.radians(350), -2.0, "deg")
+    orbit = Node("r1", "stage", "orbit", "Activity", ("1",), 30, 90, confidence=0.25, factors=(lap, lap))
+    rival = Tree(evolve(best.root, children=(*best.root.children, orbit)), 0.25)
+    write_page(
+        score(evolve(analysis, situation=evolve(analysis.situation, trees=(best, rival)))), tmp_path / "page.html"
+    )
+    page = visit(tmp_path / "page.html", "#tab=situation")
+    page.get_by_role("button", name="Rival 1 25%").click()
+    page.get_by_role("button", name="Adds: Orbit, VIPER 1").click()
+    expect(page.locator(".why h2")).to_contain_text("25% confident")
+    expect(page.locator(".why td")).to_have_text([lap.clause, "350 deg", "+4.0"])
+    expect(page.locator(CLOCK)).to_have_text("00:00:30")
+
+
+def test_labels_stand_apart_and_flash_at_a_change_or_a_loss(oca, visit):
+    page = visit(oca.page)
+    loss = next(loss for loss in oca.debrief.losses if loss.kind == "aircraft")
+    change = oca.debrief.activities[oca.debrief.roles["strike"][0]][1]
+    for time, word, colour in [(loss.time, "Down", "--bad"), (change.begin, change.name.capitalize(), "--flash")]:
+        labels = page.evaluate(LABELS_AT, time + 1)
+        flash = page.evaluate("(name) => getComputedStyle(document.body).getPropertyValue(name)", colour)
+        assert (word, flash) in [(label["text"], label["colour"]) for label in labels]
+        for one, other in combinations(labels, 2):
+            assert abs(one["y"] - other["y"]) > 10 or max(one["x"], other["x"]) >= min(one["right"], other["right"])
 
 
 def test_the_map_pans_zooms_and_fits_again(oca, visit):
@@ -107,7 +146,7 @@ def test_the_map_pans_zooms_and_fits_again(oca, visit):
 
 
 def test_a_pair_is_measured_in_aviators_units(tmp_path, visit, expect):
-    write_page(head_on(), tmp_path / "page.html")
+    write_page(debrief(head_on()), tmp_path / "page.html")
     page = visit(tmp_path / "page.html", "#t=150&id=1&id=2")
     expect(page.locator("figure[data-name=Range] output")).to_have_text("30.0 nm")
     expect(page.locator("figure[data-name=Bearing] output")).to_have_text("090° true")
@@ -118,7 +157,8 @@ def test_a_pair_is_measured_in_aviators_units(tmp_path, visit, expect):
 def test_markup_in_a_callsign_title_or_call_shows_as_text(tmp_path, visit, expect):
     text = "</script></title><img src=x onerror=alert(1)><!-- script -->$facts & \"'"
     write_page(
-        head_on((text, "MIG 1"), title=text, events=(Event(10, "call", "1", text=text),)), tmp_path / "page.html"
+        debrief(head_on((text, "MIG 1"), title=text, events=(Event(10, "call", "1", text=text),))),
+        tmp_path / "page.html",
     )
     page = visit(tmp_path / "page.html", "#t=20&id=1")
     expect(page).to_have_title(text)

@@ -28,14 +28,16 @@ export function select({ state }, craft, adding = false) {
 
 /** A view of where some craft flew between two times. */
 export function viewOf({ sortie }, craft, begin, end) {
-  const least = Math.max(sortie.box.width, sortie.box.height) / 10;
+  // A fight is seen from close by. One side's doings make sense only with the rest of the mission around them.
+  const isFight = new Set(craft.map(({ side }) => side)).size > 1;
+  const least = Math.max(sortie.box.width, sortie.box.height) / (isFight ? 10 : 3);
   return craft.length ? boxAround(craft, begin, end, least) : null;
 }
 
 /** Stop at a moment, with its aircraft highlighted and in view, and its words on the map. */
-export function show(app, { time, assets, text }) {
+export function show(app, { time, assets, text }, alsoInView = []) {
   const selection = app.sortie.find(assets);
-  const view = viewOf(app, selection, time - CONTEXT, time + CONTEXT);
+  const view = viewOf(app, app.sortie.find([...assets, ...alsoInView]), time - CONTEXT, time + CONTEXT);
   app.state.set({ playing: false, selection, view, node: null, caption: { time, text } });
   seek(app, time);
 }

@@ -15,7 +15,7 @@ function drawGraticule(pen, lines) {
   const { camera, colours, em } = pen;
   pen.context.font = pen.font(0.78);
   for (const { label, spacing, upright, x, y } of lines) {
-    if (spacing * camera.scale < 6 * em) continue;
+    if (spacing * camera.scale < 7 * em) continue;
     const points = x.map((east, index) => camera.screen({ x: east, y: y[index] }));
     pen.polyline(points, { stroke: colours.grid });
     const edge = crossing(points, upright ? "y" : "x");

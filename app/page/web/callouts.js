@@ -67,7 +67,7 @@ function calloutOf(members, pen) {
     key: members[0].craft,
     title:
       members.length > 1
-        ? `${craft.flight.name.replace(/ flight$/, "")} ×${members.length}`
+        ? `${craft.flight.name.replace(/( #\d+)? flight$/, "")} ×${members.length}`
         : (!flying && !selected && craft.model) || craft.name,
     detail: lost ? fate : activity && words(activity.name),
     colour,

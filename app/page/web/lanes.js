@@ -12,10 +12,19 @@ function flightActivities(members) {
   let from = -Infinity;
   for (const craft of members) {
     const flown = craft.activities.filter(({ begin, end }) => !craft.isLost((begin + end) / 2) && end > from);
-    periods.push(...flown.map((period) => ({ ...period, begin: Math.max(period.begin, from), craft })));
+    periods.push(...flown.map((period) => ({ ...period, begin: Math.max(period.begin, from) })));
     from = periods.at(-1)?.end ?? from;
   }
   return periods;
+}
+
+/** A loss is drawn over its lane, and would otherwise hide part of an activity's name. */
+function cutAtLosses(period, craft) {
+  const losses = craft
+    .map(({ lost }) => lost)
+    .filter((time) => time !== null && period.begin < time && time < period.end);
+  const edges = [period.begin, ...losses.sort((one, other) => one - other), period.end];
+  return edges.slice(1).map((end, index) => ({ ...period, begin: edges[index], end }));
 }
 
 export class Lanes {
@@ -89,7 +98,9 @@ export class Lanes {
         { style: { left: axis.percent(lost) }, title: `${name} is lost at ${app.format.clock(lost)}` },
         "✕",
       );
-    const periods = craft.length > 1 ? flightActivities(craft) : craft[0].activities;
+    const periods = (craft.length > 1 ? flightActivities(craft) : craft[0].activities).flatMap((period) =>
+      cutAtLosses(period, craft),
+    );
     const [begin, end] = extent(craft.flatMap((one) => [one.begin, one.end]));
     const [seen, band] = [h("div.seen", { style: axis.over({ begin, end }) }), h("div")];
     const heading = [twisty, h(`button.name.${craft[0].tone}`, {}, title)];

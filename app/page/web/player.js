@@ -43,7 +43,7 @@ function activityKey({ aircraft }) {
   const names = new Set(aircraft.flatMap(({ activities }) => activities.map(({ name }) => name)));
   return h(
     "div.legend",
-    {},
+    { id: "activities" },
     [...names].map((name) => h("span", {}, h("i.activity", { "data-name": name }), words(name))),
   );
 }

@@ -108,7 +108,7 @@ function progress(app) {
 export function mountQuestionnaire(element, app) {
   const { sortie, state, review } = app;
   const [top, bookmarks, calls, questions] = [h("div"), h("ul.notes"), h("ul.notes"), h("div")];
-  const reviewer = h("input", { autocomplete: "off", onchange: () => review.edit({ reviewer: reviewer.value }) });
+  const reviewer = h("input", { autocomplete: "off", oninput: () => review.sign(reviewer.value) });
   const contracts = sortie.verdicts.filter(({ group }) => group === "contracts");
   fill(
     element,

@@ -46,12 +46,17 @@ export class Review {
     this.#keep({ ...this.state.labels, ...changes });
   }
 
+  /** Name the reviewer. Each letter typed is kept, but is not a step to undo. */
+  sign(reviewer) {
+    this.#keep({ ...this.state.labels, reviewer });
+  }
+
   get canUndo() {
     return this.#history.length > 0;
   }
 
   undo() {
-    if (this.canUndo) this.#keep(this.#history.pop());
+    if (this.canUndo) this.#keep({ ...this.#history.pop(), reviewer: this.state.labels.reviewer });
   }
 
   discard() {

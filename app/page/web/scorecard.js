@@ -59,7 +59,12 @@ function verdictRow(app, question) {
   const open = state.verdict === key;
   const onclick = () => {
     state.set({ verdict: open ? null : key });
-    if (!open && crux) show(app, crux);
+    if (!open && crux)
+      show(
+        app,
+        crux,
+        evidence.flatMap(({ assets }) => assets),
+      );
   };
   const properties = { "data-key": key, "data-name": name, "aria-expanded": String(open), onclick };
   const note = reason ?? (evidence.length ? null : "Nothing in the recording bears on this.");

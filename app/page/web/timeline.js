@@ -44,7 +44,7 @@ export function mountTimeline(element, app) {
   element.addEventListener("dblclick", (event) => event.target.closest(".track") && scrub(event));
 
   state.watch(["period"], () => {
-    fill(ruler, axis().ruler(format, 12));
+    fill(ruler, axis().ruler(format, innerWidth < 820 ? 4 : 12));
     lanes.render(axis());
   });
   state.watch(["period", "labels"], () => refill(marks, markRows(app, axis())));
