@@ -31,6 +31,7 @@ class Reviews(Lesson):
     """A lesson made of labelled recordings, with what it takes to write its objectives back as a grammar."""
 
     grammars: tuple[str | Path, ...] = ()
+    mission: str | None = None
     headings: Mapping[str, Heading] = field(factory=dict)
     files: tuple[Path, ...] = ()
 
@@ -103,7 +104,8 @@ def reviews_of(debrief: "Debrief", labels: Labels, name: str) -> Reviews:
     """The lesson in one sortie. The grammar's account of a tactical objective's element and phase comes first."""
     headings = {key: Heading(None, entry.element, entry.phase) for key, entry in labels.tactical_objectives.items()}
     for key, judgement in {**debrief.objectives, **debrief.tactical_objectives}.items():
-        headings[key] = Heading(judgement.title, judgement.element, judgement.phase)
+        if judgement.element or key not in headings:
+            headings[key] = Heading(judgement.title, judgement.element, judgement.phase)
     offered = debrief.review.candidates()
     if not any(offered.values()):
         hint = 'Give its plan or --grammar. A grammar offers a proposition with candidate: "never" or "eventually".'
@@ -113,6 +115,7 @@ def reviews_of(debrief: "Debrief", labels: Labels, name: str) -> Reviews:
         candidates=Candidates(tuple(offered["never"]), tuple(offered["eventually"])),
         during={key: _in_phase(heading.phase) for key, heading in headings.items() if heading.phase},
         grammars=(debrief.mission,) if debrief.mission else (),
+        mission=debrief.mission,
         headings=headings,
     )
 

@@ -35,9 +35,9 @@ class Standard(Learned):
 
     def to_sky(self, grammars: Sequence[str | Path] = (), folder: Path = Path()) -> str:
         """A grammar file for `folder`. It imports `grammars`, or else those by which the recordings were read."""
-        reviews = self.lesson if isinstance(self.lesson, Reviews) else None
-        imports = [_import(grammar, folder) for grammar in grammars or (reviews.grammars if reviews else ())]
-        return to_sky(self.objectives, imports, reviews.headings if reviews else {})
+        reviews = self.lesson if isinstance(self.lesson, Reviews) else Reviews((), self.lesson.candidates)
+        imports = [_import(grammar, folder) for grammar in grammars or reviews.grammars]
+        return to_sky(self.objectives, imports, reviews.mission, reviews.headings)
 
     def summary(self) -> str:
         return "\n\n".join("\n".join(self._describe(name)) for name in self.objectives)
@@ -50,7 +50,7 @@ class Standard(Learned):
         method = "exact" if error is None else f"sampled, standard error {error:.3f}"
         yield f"{name}: {achieved} achieved, {len(judged) - achieved} failed ({method})"
         yield from (f"  {p:.2f}  {clause}" for clause, p in posterior.best.items())
-        if not posterior.best:
+        if not posterior.best and not posterior.rivals:
             yield "  No clause is needed." if achieved == len(judged) else "  No candidate explains the failures."
         if posterior.rivals:
             yield f"  Also possible: {', '.join(f'{clause} ({p:.2f})' for clause, p in posterior.rivals.items())}."

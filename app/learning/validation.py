@@ -56,7 +56,8 @@ class Validation:
             for name, success in said.success.items():
                 verdict = verdict_of(success, confidence)
                 reasons = "" if verdict == "achieved" else "; ".join(said.reasons.get(name, ()))
-                yield f"{example.name}  {name}  {success:.3f}  {verdict}  {reasons}".rstrip()
+                subject = f"{example.name}  {name}" if len(said.success) > 1 else example.name
+                yield f"{subject}  {success:.3f}  {verdict}  {reasons}".rstrip()
 
 
 def cross_validate(

@@ -14,8 +14,10 @@ from skygram.plugins.learning._settings import saved
 from skygram.plugins.learning.specification.clauses import Conjunct, conjuncts, part_of, truth_table
 
 WRITTEN_MASS = 0.999
+MOST_RIVALS = 8
 NOTABLE = 0.4
-"""A clause is worth a reader's attention if it is at least this probable."""
+TIED = 0.9
+"""A clause is worth a reader's attention if it has the first probability, or this share of a chosen clause's."""
 
 
 class Formula(msgspec.Struct, frozen=True):
@@ -82,11 +84,13 @@ class Posterior:
     @property
     def rivals(self) -> dict[Conjunct, float]:
         """The notable clauses that the likeliest formula lacks. Often they explain the same failures as its own."""
-        return {clause: p for clause, p in self.clauses.items() if clause not in self.best and p >= NOTABLE}
+        least = min([NOTABLE, *(TIED * p for p in self.best.values())])
+        rivals = [(clause, p) for clause, p in self.clauses.items() if clause not in self.best and p >= least]
+        return dict(rivals[:MOST_RIVALS])
 
-    def formulas(self) -> list[Formula]:
-        """The best formulas, until they hold 99.9% of the posterior."""
-        count = np.searchsorted(self.probability.cumsum(), WRITTEN_MASS) + 1
+    def formulas(self, mass: float = WRITTEN_MASS) -> list[Formula]:
+        """The best formulas, until they hold this share of the posterior."""
+        count = np.searchsorted(self.probability.cumsum(), mass) + 1
         columns = conjuncts(self.candidates)
         rows = zip(self.included[:count].tolist(), self.probability[:count].tolist(), strict=True)
         return [Formula.of(compress(columns, row), probability) for row, probability in rows]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from textwrap import indent
 from typing import NamedTuple
 
 from skygram.engine.api import InputError
@@ -22,14 +23,20 @@ class Heading(NamedTuple):
     phase: str | None = None
 
 
-def to_sky(objectives: Mapping[str, Posterior], imports: Sequence[str], headings: Mapping[str, Heading]) -> str:
-    """`imports` define the propositions."""
-    head = "\n".join(f"import {name}" for name in imports)
-    blocks = [head or "# Import a grammar that defines these propositions, or define them here."]
-    blocks += [
-        "\n".join(_objective(name, posterior, headings.get(name, Heading()))) for name, posterior in objectives.items()
-    ]
-    return PREFACE + "\n" + "\n\n".join(blocks) + "\n"
+def to_sky(
+    objectives: Mapping[str, Posterior], imports: Sequence[str], mission: str | None, headings: Mapping[str, Heading]
+) -> str:
+    """`imports` define the propositions. The objectives replace those of `mission` that have the same names."""
+    head = "\n".join(f"import {name}" for name in imports) or "# Import or define the propositions here."
+    blocks = []
+    for name, posterior in objectives.items():
+        block = "\n".join(_objective(name, posterior, headings.get(name, Heading())))
+        # An objective with no clause would pass every mission, in place of one that may know better.
+        blocks.append(block if posterior.best else f"# No clause was learned for {name}.\n{indent(block, '# ')}")
+    body = "\n\n".join(blocks)
+    if mission:
+        body = f"review {mission} {{\n{indent(body, '  ')}\n}}"
+    return f"{PREFACE}\n{head}\n\n{body}\n"
 
 
 def quoted(text: str) -> str:
@@ -52,7 +59,7 @@ def _objective(name: str, posterior: Posterior, heading: Heading) -> Iterator[st
     if heading.element:
         yield f"  element: {_name(heading.element)}"
         if heading.phase:
-            yield f"  phase: {quoted(heading.phase)}"
+            yield f"  phase: {_name(heading.phase)}"
     yield "}"
 
 
