@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 from skygram.engine.errors import InputError, did_you_mean
 from skygram.engine.explanation import Attempt, attempt
 from skygram.engine.formats import Reading
+from skygram.engine.measures import unite
 from skygram.engine.situation import Evidence, Node, Situation
 from skygram.grammars import GrammarLike
 from skygram.inventory import printable
@@ -48,7 +49,9 @@ class Explanation:
 
     @property
     def chosen(self) -> bool:
-        return any(node.name == self.tactic for node in self.instead)
+        """Whether the best parse has the tactic for a fair part of this time."""
+        spans = unite((max(n.begin, self.begin), min(n.end, self.end)) for n in self.instead if n.name == self.tactic)
+        return sum(end - begin for begin, end in spans) > (self.end - self.begin) / 4
 
     def __str__(self) -> str:
         wording = Wording(self.situation)

@@ -89,9 +89,8 @@ class Prediction:
             lines += ["", f"{outlook.probability:4.0%}  {outlook.mission or 'no mission'}"]
             for team in outlook.teams:
                 following = f"; next {', then '.join(team.next)}" if team.next else ""
-                lines.append(
-                    f"      {team.team} ({wording.briefly(team.assets)}): {' > '.join(team.now) or 'between stages'}{following}"
-                )
+                now = " > ".join(team.now) or "between stages"
+                lines.append(f"      {team.team} ({wording.briefly(team.assets)}): {now}{following}")
         return "\n".join(map(printable, lines))
 
 
@@ -109,7 +108,7 @@ def predict(
 ) -> Prediction:
     """Predict from the recording's end, or from `at` with all that follows unseen.
 
-    With no grammar and no plan, the library's missions compete. Each of the `samples` futures is `horizon` seconds long.
+    With no grammar and no plan, the library's missions compete. Each future is `horizon` seconds long.
     """
     if not (0 < horizon <= LONGEST_HORIZON and 0 < samples <= MOST_SAMPLES):
         raise InputError(f"a prediction takes 1 to {MOST_SAMPLES} samples, of up to {LONGEST_HORIZON} s")

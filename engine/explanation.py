@@ -31,14 +31,20 @@ class Attempt:
     cost: float
 
 
-def attempt(model: Model, symbol: int, movers: Sequence[int], begin: float, end: float) -> Attempt | None:
-    """`model` has its lower layers known. Each way of placing the places of the tactic's missions is tried."""
+def attempt(
+    model: Model, symbol: int, movers: Sequence[int], begin: float, end: float, times: Sequence[float] = ()
+) -> Attempt | None:
+    """`model` has its lower layers known. Each way of placing the places of the tactic's missions is tried.
+
+    `times` are cuts to consider besides the proposed ones.
+    """
     tables, tracks = model.tables, model.scene.tracks
     first, last = tracks.sample_at(movers[0], np.array([begin, end])).tolist()
     if first == last:
         return None
     inside = first + np.flatnonzero(propose_cuts(model)[first:last])
-    cuts = np.unique([first, *inside[:: math.ceil((len(inside) + 1) / _MOST_CUTS)], last])
+    extra = tracks.sample_at(movers[0], np.array(times, float)).clip(first, last)
+    cuts = np.unique([first, *inside[:: math.ceil((len(inside) + 1) / _MOST_CUTS)], last, *extra])
     is_activity = symbol in tables.below(tables.activity) if tables.activity is not None else False
     scene = evolve(model.scene, parameters={**model.scene.parameters, **_DEPARTURES})
     lenient = evolve(model, scene=scene, tables=_lenient(tables), activities=None if is_activity else model.activities)

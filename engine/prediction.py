@@ -1,16 +1,19 @@
 """What comes next (§1): the stages that a parse leaves pending, and tracks sampled by flying them."""
 
+import cmath
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skygram.engine.account import Phrase
 from skygram.engine.arrays import Floats
 from skygram.engine.errors import InputError
+from skygram.engine.expressions import Name, calls
 from skygram.engine.flight import State
 from skygram.engine.generator import fly_on
 from skygram.engine.model import Model
+from skygram.engine.parser.missions import Places
 from skygram.engine.spans import Spans
 from skygram.engine.tables import RuleTables
 
@@ -31,8 +34,11 @@ def team_progress(model: Model, team: Phrase) -> Progress:
     tables, end = model.tables, team.end
     under_way = [phrase for phrase in team.walk() if phrase.begin < phrase.end == end]
     unseen = [phrase.symbol for phrase in team.walk() if phrase.departure == "unseen" and phrase.begin == end]
+    # A step that makes for a place can be flown again from here. Any other that reads as whole is over.
     unfinished = [
-        p.symbol for p in under_way if not p.children and (p.departure or not unseen or model.is_activity(p.symbol))
+        step.symbol
+        for step in under_way
+        if not step.children and (step.departure or model.is_activity(step.symbol) or _places(tables, step.symbol))
     ]
     now = [name for phrase in under_way if (name := _stage_name(tables, phrase.symbol))]
     following = [name for symbol in unseen for name in _first_stages(tables, symbol)]
@@ -47,12 +53,26 @@ def sample_future(
     at, now = tracks.offsets[lead + 1] - 1, float(tracks.ends[lead])
     start = np.array([tracks.x[at], tracks.y[at], tracks.z[at]])
     state = State(complex(start[1], start[0]), start[2], float(tracks.heading[at]), float(tracks.speed[at]))
+    model = evolve(model, places={**_ahead(model, progress, state, horizon, rng), **model.places})
     times, path = _fly(model, progress.pending, state, now, horizon, rng, type)
     if len(times) < 2:
         times, path = _carry_on(model, lead, horizon)
     for mover in progress.movers:
         own = tracks.sample_at(mover, now)
         yield mover, times, path + (np.array([tracks.x[own], tracks.y[own], tracks.z[own]]) - start)
+
+
+def _ahead(model: Model, progress: Progress, state: State, horizon: float, rng: np.random.Generator) -> Places:
+    """An unknown place that the stage under way makes for lies somewhere straight ahead."""
+    point = state.position + state.speed * rng.uniform(0.1, 1) * horizon * cmath.exp(1j * state.heading)
+    return dict.fromkeys(_places(model.tables, *progress.pending[:1]), (point.imag, point.real))
+
+
+def _places(tables: RuleTables, *symbols: int) -> list[str]:
+    """The places that these symbols' clauses name."""
+    factors = (factor for symbol in tables.below(*symbols) for factor in tables.symbols[symbol].factors)
+    arguments = (argument for factor in factors for call in calls(factor.subject) for argument in call.arguments)
+    return [argument.name for argument in arguments if isinstance(argument, Name) and argument.sort == "place"]
 
 
 def _fly(

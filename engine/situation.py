@@ -13,7 +13,6 @@ from skygram.engine.units import UNITS
 __all__ = ["Derivation", "Evidence", "Intent", "Node", "Situation", "Store", "TrackSummary", "Tree"]
 
 
-
 @frozen
 class Intent:
     allegiance: Literal["friendly", "hostile", "neutral"] | None = None

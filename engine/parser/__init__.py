@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from skygram.engine.account import company_of
+from skygram.engine.account import Account, company_of
 from skygram.engine.model import Model
 from skygram.engine.parser.activities import Activities, parse_activities
 from skygram.engine.parser.flights import find_flights, propose_cuts
@@ -33,6 +33,8 @@ def extract(model: Model, *, most: int = 3, beam: float | None = None) -> Extrac
 
     A smaller `beam` is faster and may miss the best parse. An infinite one is exact over the proposed cuts.
     """
+    if not model.scene.tracks.movers:
+        return Extraction(model, Activities((), ()), [(None, 1.0)], [Reading(Account((), ()), 1.0, 0.0)])
     beam = model.scene.parameters["beam"] if beam is None else beam
     formations = parse_groups(model, model.tables.groups[0]) if model.tables.groups else []
     model = evolve(model, company=company_of(model.scene.tracks, (group.phrase for group in formations)))

@@ -55,10 +55,10 @@ def parse_activities(model: Model, beam: float, cuts: Bools | None = None) -> Ac
 
 
 def propose_cuts(model: Model) -> Bools:
-    """The ends of the segments, each sixth of a long turn, and wherever a track comes round to one of those."""
+    """The segments' ends and rivals, each sixth of a long turn, and wherever a track comes round to one of those."""
     scene, segments = model.scene, model.segmentation
     is_cut = np.zeros(len(scene.tracks.time), bool)
-    is_cut[segments.first] = is_cut[segments.last] = True
+    is_cut[segments.first] = is_cut[segments.last] = is_cut[segments.rivals] = True
     is_cut[_sixths(model)] = True
     if model.company is not None:
         is_cut[1:] |= np.diff(model.company >= 0)

@@ -66,6 +66,8 @@ def propose_cuts(model: Model, flight: Flight, formations: Sequence[Phrase]) -> 
 
     offer(tracks.sample_at(np.full(len(changes + moments), lead), np.array(changes + moments)), 1)
     offer(_segment_ends(model, own), 2)
+    rivals = model.segmentation.rivals
+    offer(rivals[(own.start < rivals) & (rivals < own.stop)], 2)
     for parts in (8, 16, 32):
         offer(np.linspace(own.start, own.stop - 1, parts + 1).astype(np.int64), len(taken) // (2 * parts))
     return np.unique(cuts)

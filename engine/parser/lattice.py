@@ -59,6 +59,10 @@ class Lattice:
     def spans(self) -> Spans:
         return self.between(self.first, self.last)
 
+    def row(self, first: Ints, last: Ints) -> Ints:
+        """The index of the span between each pair of cuts."""
+        return np.searchsorted(self.first, first) + last - first - 1
+
     def between(self, first: Ints, last: Ints) -> Spans:
         return Spans(self.scene, self.samples[first], self.samples[last], self.teams, self.lane[first])
 

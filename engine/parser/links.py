@@ -41,7 +41,9 @@ def find_links(model: Model, group: int) -> list[Link]:
     one, other = tracks.owner[pairs.one[first]], tracks.owner[pairs.other[first]]
     earliest = np.maximum(tracks.begins[one], tracks.begins[other])
     latest = np.minimum(tracks.ends[one], tracks.ends[other])
-    begin, end, near = tracks.time[pairs.one[first]], tracks.time[pairs.one[last]], stride * tracks.step
+    begin, end = tracks.time[pairs.one[first]], tracks.time[pairs.one[last]]
+    # A track is least certain at its ends, and a pair is more likely to have been together there than to change then.
+    near = max(lapse / 4, stride * tracks.step)
     begin, end = np.where(begin - earliest < near, earliest, begin), np.where(latest - end < near, latest, end)
     return list(map(Link, *(column.tolist() for column in (one, other, begin, end, gains))))
 

@@ -9,7 +9,7 @@ from attrs import frozen
 from numba import njit
 
 from skygram.engine.account import Segment
-from skygram.engine.arrays import Bools, Floats, Ints
+from skygram.engine.arrays import Bools, Floats, Ints, ranges
 from skygram.engine.kinematics import Kinematic
 from skygram.engine.parser.lattice import Lattice
 from skygram.engine.registry import Registry
@@ -30,6 +30,8 @@ class Segmentation:
     last: Ints
     kind: Ints
     cost: Floats
+    rivals: Ints
+    """Samples at which a segment was very nearly cut in two."""
 
     @cached_property
     def _spent(self) -> Floats:
@@ -69,10 +71,19 @@ def segment(scene: Scene, registry: Registry) -> Segmentation:
     misfits = np.stack([registry.kinematics.named(name).misfit(lattice.spans) for name in names])
     costs = misfits.min(axis=0) + _price(scene, names)
     chosen = _cheapest_run(lattice.first, lattice.last, costs, len(lattice.samples))
-    spans = lattice.spans
-    return Segmentation(
-        scene, names, spans.first[chosen], spans.last[chosen], misfits[:, chosen].argmin(axis=0), costs[chosen]
-    )
+    spans, kinds = lattice.spans.select(chosen), misfits[:, chosen].argmin(axis=0)
+    rivals = _near_cuts(lattice, costs, np.flatnonzero(chosen), 0.7 * _price(scene, names))
+    return Segmentation(scene, names, spans.first, spans.last, kinds, costs[chosen], rivals)
+
+
+def _near_cuts(lattice: Lattice, costs: Floats, chosen: Ints, margin: float) -> Ints:
+    """The best cut within each chosen span, where the two halves cost less than `margin` more than the whole."""
+    inner = lattice.last[chosen] - lattice.first[chosen] - 1
+    whole, cut = np.repeat(chosen, inner), ranges(lattice.first[chosen] + 1, inner)
+    halves = costs[lattice.row(lattice.first[whole], cut)] + costs[lattice.row(cut, lattice.last[whole])]
+    order = np.lexsort((halves, whole))
+    best = order[np.diff(whole[order], prepend=-1) != 0]
+    return lattice.samples[cut[best[halves[best] < costs[whole[best]] + margin]]]
 
 
 def _price(scene: Scene, names: Sequence[str]) -> float:

@@ -55,7 +55,9 @@ class _Forces:
         self.everyone = range(len(scene.tracks.movers))
 
     def root(self) -> Node:
-        return self.nodes.make("stage", "situation", self.layers.whole(self.everyone), self._forces)
+        recording = self.objects.model.scene.recording
+        whole = self.layers.whole(self.everyone) if self.everyone else Piece((), recording.begin, recording.end)
+        return self.nodes.make("stage", "situation", whole, self._forces)
 
     def _forces(self) -> Iterator[Node]:
         side_of = self.nodes.summaries.side

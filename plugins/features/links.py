@@ -33,6 +33,11 @@ def abeam(pairs: Pairs) -> Floats:
     return np.abs(across) / tracks.scale[pairs.one]
 
 
+def astern(pairs: Pairs) -> Floats:
+    """The part of `spacing` that lies along their course."""
+    return np.sqrt(np.maximum(spacing(pairs) ** 2 - abeam(pairs) ** 2, 0.0))
+
+
 def stack(pairs: Pairs) -> Floats:
     """The difference in their heights."""
     return np.abs(pairs.difference(pairs.tracks.z))
@@ -118,7 +123,7 @@ def _rate(pairs: Pairs, signal: str) -> Floats:
 
 def functions() -> Iterator[Function]:
     measures = {
-        LENGTH: (spacing, abeam, stack, altitude),
+        LENGTH: (spacing, abeam, astern, stack, altitude),
         SPEED: (speed, speed_gap, climb_rate),
         ANGLE: (heading_gap,),
         TURN_RATE: (turn_rate,),

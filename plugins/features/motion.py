@@ -6,6 +6,9 @@ import numpy as np
 
 from skygram.engine.api import ACCELERATION, ANGLE, LENGTH, NUMBER, SPEED, TIME, TURN_RATE, Floats, Function, Spans
 
+_PARTS = np.linspace(0, 1, 15)
+"""Turning is compared between this many parts of a span, which noise disturbs less than single samples."""
+
 
 def duration(spans: Spans) -> Floats:
     """How long the node lasts."""
@@ -45,6 +48,11 @@ def final_speed(spans: Spans) -> Floats:
 def peak_speed(spans: Spans) -> Floats:
     """The greatest speed."""
     return -spans.least(-spans.tracks.speed)
+
+
+def speed_band(spans: Spans) -> Floats:
+    """The greatest speed less the least."""
+    return peak_speed(spans) - spans.least(spans.tracks.speed)
 
 
 def altitude(spans: Spans) -> Floats:
@@ -99,8 +107,10 @@ def turn_rate(spans: Spans) -> Floats:
 
 def steadiness(spans: Spans) -> Floats:
     """How evenly the turning is spread: 1 for an arc, and the share of time spent turning for a polygon."""
-    squares = spans.total("turning squared", lambda: _turning(spans) ** 2)
-    return net_turn(spans) ** 2 / np.maximum(squares * (spans.last - spans.first), 1e-12)
+    samples = spans.first[:, None] + np.rint(_PARTS * (spans.last - spans.first)[:, None]).astype(np.int64)
+    turns, steps = np.diff(spans.tracks.heading[samples]), np.diff(samples)
+    squares = (turns**2 / np.maximum(steps, 1)).sum(axis=1) * steps.sum(axis=1)
+    return net_turn(spans) ** 2 / np.maximum(squares, 1e-12)
 
 
 def load(spans: Spans) -> Floats:
@@ -128,7 +138,7 @@ def functions() -> Iterator[Function]:
     whole = {
         TIME: (duration, begin, end),
         LENGTH: (length, initial_altitude, final_altitude, height_band, climb),
-        SPEED: (initial_speed, final_speed, peak_speed),
+        SPEED: (initial_speed, final_speed, peak_speed, speed_band),
         ANGLE: (net_turn, turned, total_turn),
     }
     throughout = {

@@ -1,0 +1,117 @@
+"""`parse`, `freeze`, `predict`, `explain` and `compare`, as a user runs them."""
+
+import json
+
+import numpy as np
+import pytest
+from parser.skies import beside, path, racetrack, sky
+
+from skygram.engine.measures import Agreement, agreement
+from skygram.moments import freeze
+from skygram.parsing import parse
+from skygram.prediction import predict
+from skygram.recordings import read, write
+from skygram.simulation import simulate
+
+
+@pytest.fixture(scope="module")
+def run(raid):
+    return next(
+        run for seed in range(20) if (run := simulate("sneak_attack", raid, seed=seed)).truth.root.find("feint")
+    )
+
+
+@pytest.fixture(scope="module")
+def folder(run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("raid")
+    run.write(folder / "raid.acmi", truth=folder / "truth.json", plan=folder / "plan.toml")
+    return folder
+
+
+def test_parse_prints_who_did_what_and_compare_measures_it(cli, folder, tmp_path):
+    result = cli("parse", folder / "raid.acmi", "--plan", folder / "plan.toml", "--json", tmp_path / "parse.json")
+    assert result.status == 0
+    for words in ("Blue force (friendly)", "team alpha: VIPER", "feint, to draw the defenders off", "kills Depot"):
+        assert words in result.out
+    assert cli("compare", tmp_path / "parse.json", folder / "truth.json", "--json", tmp_path / "f1.json").status == 0
+    measures = json.loads((tmp_path / "f1.json").read_text())
+    assert measures["formations"]["f1"] > 0.9
+    assert 0.5 < measures["nodes"]["f1"] <= 1
+    assert "1.000" in cli("compare", folder / "truth.json", folder / "truth.json").out
+
+
+@pytest.mark.parametrize(
+    ("plan", "complaint"),
+    [
+        ('mission = "sneek_attack"', "plan.toml:1:1:"),
+        ('mission = "sneak_attack"\n[parameters]\nstandoff = "3 min"', "plan.toml:3:1:"),
+    ],
+)
+def test_a_fault_in_the_plan_is_placed_there(cli, folder, tmp_path, plan, complaint):
+    (tmp_path / "plan.toml").write_text(plan)
+    result = cli("parse", folder / "raid.acmi", "--plan", tmp_path / "plan.toml")
+    assert result.status == 2
+    assert complaint in result.err.splitlines()[0]
+
+
+def test_an_output_never_replaces_an_input(cli, folder):
+    before = (folder / "raid.acmi").read_bytes()
+    assert cli("parse", folder / "raid.acmi", "--json", folder / "raid.acmi").status == 2
+    assert (folder / "raid.acmi").read_bytes() == before
+
+
+def test_a_files_text_cannot_drive_the_terminal(cli, tmp_path):
+    write(sky(**{"a\x1b[2Jb": path([(60, 0)])}), tmp_path / "odd.csv")
+    result = cli("parse", tmp_path / "odd.csv")
+    assert "a [2Jb" in result.out
+
+
+def test_a_freeze_frame_has_only_what_is_under_way(cli, run, raid, folder):
+    (feint,) = run.truth.root.find("feint")
+    time = (feint.begin + feint.end) / 2
+    frame = freeze(parse(run.recording, raid), time)
+    assert all(node.begin <= time < node.end for node in frame.root.walk())
+    assert sorted(frame.root.find("feint")[0].assets) == sorted(feint.assets)
+    assert "feint" in cli("freeze", folder / "raid.acmi", "--at", time, "--grammar", "sneak_attack").out
+    assert cli("freeze", folder / "raid.acmi", "--at", "9 h").status == 2
+
+
+def test_prediction_names_the_stages_to_come_and_flies_them(cli, run, folder, tmp_path):
+    release = next(event.time for event in run.truth.events if event.kind == "launch")
+    found = predict(run.recording, run.grammar, at=release - 120, plan=run.plan, horizon=300, samples=3)
+    (bombers,) = (team for team in found.outlooks[0].teams if team.team == "beta")
+    assert "standoff_attack" in bombers.now + bombers.next
+    actual = next(track for track in run.recording.tracks if track.id == bombers.assets[0])
+    for future in found.futures:
+        track = next(track for track in future.tracks if track.id == actual.id)
+        there = [np.interp(track.time[60], actual.time, actual.position[:, axis]) for axis in (0, 1)]
+        assert track.position[60, :2] == pytest.approx(there, abs=0.1)
+    arguments = "--at", release - 120, "--grammar", "sneak_attack", "-o", tmp_path / "futures.csv", "--samples", 2
+    assert cli("predict", folder / "raid.acmi", *arguments).status == 0
+    assert {f"{actual.id}/1", f"{actual.id}/2"} <= {track.id for track in read(tmp_path / "futures.csv").tracks}
+
+
+def test_with_no_mission_an_orbit_goes_on_and_so_does_a_line(air):
+    circling, passing = path(racetrack(4)), path([(1320, 0)], start=(90e3, 0))
+    found = predict(sky(a=circling[:990], b=passing[:990]), air, horizon=300, samples=1)
+    assert [(outlook.mission, outlook.probability) for outlook in found.outlooks] == [(None, 1.0)]
+    for track, rows in zip(found.futures[0].tracks, (circling, passing), strict=True):
+        assert track.position[-1] == pytest.approx(rows[int(track.time[-1]), 1:], abs=500)
+
+
+def test_explain_names_the_clause_that_cost_the_win(cli, tmp_path):
+    lap = path([(100, 0), *racetrack(1, leg=600, turn=60)])
+    write(sky(lead=lap, wing=beside(lap, 300)), tmp_path / "trip.csv")
+    result = cli("explain", tmp_path / "trip.csv", "--tactic", "orbit", "--aircraft", "lead", "--from", 100)
+    assert "not read as orbit" in result.out
+    assert "elongation" in result.out.split("Against")[1].splitlines()[1]
+    assert (
+        "Did you mean 'orbit'?" in cli("explain", tmp_path / "trip.csv", "--tactic", "orbt", "--aircraft", "lead").err
+    )
+    assert "no aircraft matches" in cli("explain", tmp_path / "trip.csv", "--tactic", "orbit", "--aircraft", "x").err
+
+
+def test_agreement_counts_seconds_and_leaves_out_the_margins():
+    found, truth = {"a": [(0, 60)], "b": [(0, 10)]}, {"a": [(20, 100)]}
+    assert agreement(found, truth) == Agreement(found=70, true=80, both=40)
+    assert agreement(found, truth, margin=5, fixed=[100]) == Agreement(found=60, true=75, both=35)
