@@ -133,7 +133,7 @@ def test_the_command_finds_truths_beside_recordings_and_spares_its_inputs(cli, f
     assert "normal(5 km, 1500 m) -> normal(4." in result.out
     assert cli("check", tmp_path / "fitted.sky").status == 0
     assert "also an input" in cli("fit", *paths, *options, "-o", folder / "guess.sky").err
-    assert "Did you mean 'jink'?" in cli("fit", *paths, *options, "--only", "jinx").err
+    assert "Did you mean 'jink'?" in cli("fit", *paths, *options, "--only", "jinks").err
     (tmp_path / "day.1.truth.json").replace(tmp_path / "day.0.truth.json")
     assert "no track in common" in cli("fit", paths[0], *options).err
 
