@@ -17,6 +17,8 @@ from skygram.engine.parser.missions import Places
 from skygram.engine.spans import Spans
 from skygram.engine.tables import RuleTables
 
+_TRIES = 4
+
 
 @frozen(eq=False)
 class Progress:
@@ -64,7 +66,8 @@ def sample_future(
 
 def _ahead(model: Model, progress: Progress, state: State, horizon: float, rng: np.random.Generator) -> Places:
     """An unknown place that the stage under way makes for lies somewhere straight ahead."""
-    point = state.position + state.speed * rng.uniform(0.1, 1) * horizon * cmath.exp(1j * state.heading)
+    share = rng.uniform(0.1, 1) if progress.pending[1:] else 2.0
+    point = state.position + state.speed * share * horizon * cmath.exp(1j * state.heading)
     return dict.fromkeys(_places(model.tables, *progress.pending[:1]), (point.imag, point.real))
 
 
@@ -84,13 +87,14 @@ def _fly(
     rng: np.random.Generator,
     type: str | None,
 ) -> tuple[Floats, Floats]:
-    """A stage that is so nearly over that it cannot be flown from here is passed by."""
-    for first in range(len(pending)):
+    """Unknown places are drawn, and may make a stage impossible. Then try again, fly less, or pass the first by."""
+    scripts = [pending] * _TRIES + [pending[:count] for count in range(len(pending) - 1, 0, -1)] + [pending[1:]]
+    for script in filter(None, scripts):
         try:
             onward = fly_on(
                 model.tables,
                 model.registry,
-                pending[first:],
+                script,
                 state,
                 rng,
                 time=now,
