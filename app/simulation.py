@@ -8,14 +8,13 @@ from itertools import cycle, islice, product
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 from attrs import evolve, frozen
 
 from skygram.dsl import library
 from skygram.engine.account import Account
 from skygram.engine.errors import InputError, did_you_mean
-from skygram.engine.files import write_text
+from skygram.engine.files import write_json
 from skygram.engine.generator import Log, Sortie, generate
 from skygram.engine.generator.airworthiness import breaches
 from skygram.engine.plan import Plan
@@ -28,7 +27,7 @@ from skygram.grammars import Grammar, GrammarLike, load_grammar
 
 __all__ = ["Simulation", "simulate", "variants"]
 
-MOST_TRIES = 600
+MOST_TRIES = 360
 MOST_DEBRIEFS = 40
 """The runs that `require` may fly, and those of them that it may score."""
 
@@ -87,7 +86,7 @@ class Simulation:
 
         write(self.recording, Path(recording), registry=self.grammar.registry)
         if truth:
-            write_text(Path(truth), msgspec.json.encode(self.to_json()).decode() + "\n")
+            write_json(Path(truth), self.to_json())
         if plan:
             from skygram.plans import write_plan
 

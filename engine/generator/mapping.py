@@ -6,9 +6,9 @@ from numpy.polynomial.polynomial import polyvander, polyvander2d
 from skygram.engine.arrays import Floats
 from skygram.engine.plane import Plane
 
-_DEGREE = 6
-_TOLERANCE = 1e-8
-"""In degrees, which is a millimetre."""
+_DEGREE = 5
+_TOLERANCE = 1e-7
+"""In degrees, which is a centimetre."""
 _BATCH = 2048
 """Samples whose powers fit in the processor's cache."""
 _GRID = np.mgrid[-1:1:11j, -1:1:11j].reshape(2, -1)

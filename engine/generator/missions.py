@@ -1,8 +1,10 @@
 """Sampling a whole mission: its set rules, its teams, and the run of their clock."""
 
 import cmath
+import gc
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -31,10 +33,23 @@ def generate(name: str, tables: RuleTables, registry: Registry, rng: np.random.G
         hint = did_you_mean(name, [*tables.missions, *tables.tactics])
         raise InputError(f"the grammar has no mission or tactic '{name}' that it can fly", hint=hint)
     resampler: Resampler[Sortie] = Resampler(rng, _ATTEMPTS)
-    sortie = resampler.choose(partial(_attempt, name, recipes_for(tables, registry), registry, rng))
+    with _collector_paused():
+        sortie = resampler.choose(partial(_attempt, name, recipes_for(tables, registry), registry, rng))
     sortie.candidates += resampler.drawn
     sortie.effective_sample_size += resampler.effective
     return sortie
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A run keeps nearly all that it allocates, so looking for garbage meanwhile wastes a quarter of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _attempt(name: str, recipes: Recipes, registry: Registry, rng: np.random.Generator) -> tuple[Sortie, Weight]:

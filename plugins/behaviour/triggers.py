@@ -13,8 +13,8 @@ def call(cue: Cue, word: str) -> float:
 
 
 def fired_upon(cue: Cue) -> float:
-    """A weapon that the team has noticed is flying at one of its members."""
-    flying = {shot.id for shot in cue.world.projectiles if shot.end > cue.world.now}
+    """The team notices a weapon that was fired at a member during this stage, and is still flying."""
+    flying = {shot.id for shot in cue.world.projectiles if shot.begin >= cue.since and shot.end > cue.world.now}
     return _on_news(cue, lambda event: event.kind == "launch" and event.weapon in flying)
 
 
