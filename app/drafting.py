@@ -1,11 +1,14 @@
 """Drafting a plan from a recording, for its user to correct."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from skygram.debriefing import Debrief, score
+from skygram.engine.expressions import names
 from skygram.engine.formats import Reading
 from skygram.engine.plan import Plan
+from skygram.engine.scoring import Flight
 from skygram.engine.tables import Mission
 from skygram.grammars import GrammarLike
 from skygram.parsing import analyse
@@ -56,20 +59,36 @@ def _on_roles(result: Debrief, plan: Plan) -> Iterator[str]:
     for role in dict.fromkeys(team.role or team.name for team in teams):
         if role not in plan.roles:
             yield f'{role} = ["..."]'
-    cast = {id for ids in plan.roles.values() for id in ids}
-    spare = [flight for flight in result.flights if flight.side == result.side and cast.isdisjoint(flight.assets)]
-    for flight in spare[:MOST_FLIGHTS]:
-        lead = result.scene.track(flight.assets[0])
-        model = lead.properties.get("Name", "aircraft") if lead else "aircraft"
+    flights = [flight for flight in result.flights if flight.side == result.side]
+    if flights:
+        yield "The flights, to check the roles against:"
+    for flight in flights[:MOST_FLIGHTS]:
         patterns = json.dumps(patterns_for(flight.assets, recording, plan.side), ensure_ascii=False)
-        yield f"With no role: {patterns}, {len(flight.assets)} {model}"
+        yield f"{patterns}: {_description(result, flight)}"
+
+
+def _description(result: Debrief, flight: Flight) -> str:
+    review = result.review
+    members = [review.assets[row] for row in {review.row_of[id] for id in flight.assets}]
+    models = Counter(asset.track.properties.get("Name", "aircraft") for asset in members)
+    targets = [result.scene.track(shot.target) for shot in result.shots if shot.shooter in flight.assets]
+    aims = Counter(target.properties.get("Name", target.kind) for target in targets if target)
+    shots = ", ".join(f"{count} at {name}" for name, count in aims.items()) or "none"
+    return f"{', '.join(f'{count} {model}' for model, count in models.items())}; shots: {shots}"
 
 
 def _on_places(result: Debrief, mission: Mission | None) -> Iterator[str]:
     form = "lat = ..., lon = ..." if result.scene.recording.geographic else "x_m = ..., y_m = ..."
-    for place in mission.places if mission else ():
-        if place.name not in result.places:
-            yield f"{place.name} = {{ {form} }}"
+    for name in _places_scored(mission):
+        if name not in result.places:
+            yield f"{name} = {{ {form} }}"
+
+
+def _places_scored(mission: Mission | None) -> list[str]:
+    """A mission's other places only tell the simulator where to fly."""
+    clauses = mission.clauses if mission else ()
+    formulas = [formula for clause in clauses for formula in (clause.formula, *clause.attributes.values()) if formula]
+    return sorted({name.name for formula in formulas for name in names(formula) if name.sort == "place"})
 
 
 def _on_windows(result: Debrief, mission: Mission | None) -> Iterator[str]:

@@ -10,6 +10,7 @@ from skygram.engine.api import (
     TRUE,
     UNKNOWN,
     Clause,
+    Expression,
     Findings,
     Frame,
     Judgement,
@@ -97,9 +98,22 @@ def _contract(review: Review, clause: Clause) -> Judgement:
 
 def _frame(review: Review, clause: Clause) -> Frame:
     """The mission is unfinished unless `settled`, or else the proposition `mission_over`, holds at some time."""
-    settled = clause.attributes.get("settled", Name("proposition", "mission_over"))
-    over = (review.evaluator.truth(settled, Frame(review.own)) == TRUE).any()
+    over = (review.evaluator.truth(_settled(clause), Frame(review.own)) == TRUE).any()
     return Frame(subjects_of(review, clause), unfinished=not over)
+
+
+def _settled(clause: Clause) -> Expression:
+    return clause.attributes.get("settled", Name("proposition", "mission_over"))
+
+
+def _why_unsettled(review: Review, clause: Clause) -> str:
+    """The recording may be whole, and the plan lack what would show that the mission is over."""
+    frame = Frame(review.own)
+    doubts = review.evaluator.truth(_settled(clause), frame) == UNKNOWN
+    if not doubts.any():
+        return ENDS_EARLY
+    subject, tick = np.argwhere(doubts)[0].tolist()
+    return _reason(Inquiry(review.evaluator, frame, subject, tick).explain(_settled(clause)))
 
 
 def _examine(review: Review, clause: Clause, frame: Frame, tick: int) -> tuple[int, list[Witness], list[Moment]]:
@@ -135,4 +149,5 @@ def _reason(witnesses: list[Witness]) -> str:
 
 
 def _unknown(review: Review, clause: Clause, reason: str) -> Judgement:
+    reason = _why_unsettled(review, clause) if reason == ENDS_EARLY else reason
     return Judgement("unknown", title_of(clause), (Moment(float(review.time[-1]), (), reason, clause.name),), reason)
