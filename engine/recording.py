@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from importlib.metadata import entry_points
 from typing import Literal, TypeAlias
 
 from attrs import evolve, field, frozen
@@ -100,3 +101,7 @@ class Recording:
     def counted_from(self, epoch: datetime) -> "Recording":
         """The same instants as seconds after another epoch. Plain seconds are taken to count from it already."""
         return evolve(self.delayed((self.epoch - epoch).total_seconds() if self.epoch else 0.0), epoch=epoch)
+
+    def _repr_svg_(self) -> str:
+        """Notebooks draw the map. The drawing code is found by entry point, since the engine has none."""
+        return entry_points(group="skygram.display")["svg"].load()(self)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from pathlib import PurePath
 
 import numpy as np
 from attrs import evolve
@@ -31,7 +32,7 @@ def merge(named: Sequence[tuple[str, Recording]]) -> Recording:
     epoch = min((recording.epoch for _, recording in named if recording.epoch), default=None)
     dated = []
     for name, recording in named:
-        notes = tuple(f"{name}: {note}" for note in recording.notes)
+        notes = tuple(f"{PurePath(name).name}: {note}" for note in recording.notes)
         dated.append((name, evolve(recording.counted_from(epoch) if epoch else recording, notes=notes)))
     dated.sort(key=lambda pair: pair[1].begin)
     (first_name, merged), *later = dated
@@ -53,13 +54,12 @@ def _check_alike(named: Sequence[tuple[str, Recording]]) -> None:
 
 def _add(merged: Recording, recording: Recording, names: tuple[str, str], number: int) -> Recording:
     ours, theirs = views_of(merged), views_of(recording)
-    notes = []
+    # Notes travel with a debrief, so they leave out the folders that errors name.
+    notes, name = [], PurePath(names[1]).name
     if lag := clock_lag(ours, theirs):
         recording = recording.delayed(-lag)
         theirs = views_of(recording)
-        notes.append(
-            f"The clock of {names[1]} is {abs(lag):.1f} s {'late' if lag > 0 else 'early'}, and was corrected."
-        )
+        notes.append(f"The clock of {name} is {abs(lag):.1f} s {'late' if lag > 0 else 'early'}, and was corrected.")
     pairs = coinciding(ours, theirs)
     pairs += continuing(ours, theirs, pairs)
     if reason := _separation(ours, theirs, pairs, recording.begin - merged.end):
@@ -67,10 +67,10 @@ def _add(merged: Recording, recording: Recording, names: tuple[str, str], number
     result, renamed = fuse(merged, recording, pairs, f"/{number}")
     fused = len({other for _, other in pairs})
     notes.append(
-        f"Merged {names[1]} as the same sortie. Tracks fused with ones already known: {fused:,} of {len(theirs):,}."
+        f"Merged {name} as the same sortie. Tracks fused with ones already known: {fused:,} of {len(theirs):,}."
     )
     if renamed:
-        notes.append(f"Ids in {names[1]} that another object has end in /{number}, such as {renamed[0]}.")
+        notes.append(f"Ids in {name} that another object has end in /{number}, such as {renamed[0]}.")
     return evolve(result, notes=(*merged.notes, *recording.notes, *notes))
 
 

@@ -114,21 +114,22 @@ def _distance(one: View, other: View, identity: Identity, lag: float) -> float |
     """The median distance between two views, or None if it or a steady offset shows them to be two objects."""
     if identity == Identity.DIFFERENT or not len(times := _probes(one, other, lag)):
         return None
-    here = one.at(times)
-    offsets = other.at(times + lag) - here
-    distances = np.linalg.norm(offsets, axis=1)
-    distance = float(np.median(distances))
-    if distance > _SCATTER * one.scale:
-        return None
-    # Noise differs from one probe to the next, while a neighbour keeps its distance.
-    noise = float(np.median(np.linalg.norm(np.diff(offsets, axis=0), axis=1))) if len(times) > 8 else 0.0
-    steady = np.subtract(*np.percentile(distances, [75, 25])) < 0.4 * distance
+    offsets = other.at(times + lag) - one.at(times)
+    distance = float(np.median(np.linalg.norm(offsets, axis=1)))
     across, up = (one.scale * limit for limit in _OFFSET[identity])
+    if distance > _SCATTER * one.scale or (distance > across and distance > across + _noise(offsets)):
+        return None
     heights = np.interp(times + lag, other.track.time, other.track.position[:, 2])
     climbs = np.abs(heights - np.interp(times, one.track.time, one.track.position[:, 2]))
-    if distance > across + (0.0 if steady else noise) or np.count_nonzero(climbs > up) > len(times) / 2:
-        return None
-    return distance
+    return None if np.count_nonzero(climbs > up) > len(times) / 2 else distance
+
+
+def _noise(offsets: Floats) -> float:
+    """How much of the distance between two views is noise, which varies by the probe where a neighbour's does not."""
+    low, middle, high = np.percentile(np.linalg.norm(offsets, axis=1), [25, 50, 75])
+    if len(offsets) <= 8 or high - low < 0.4 * middle:
+        return 0.0
+    return float(np.median(np.linalg.norm(np.diff(offsets, axis=0), axis=1)))
 
 
 def _lag(one: View, other: View) -> tuple[int, float, float] | None:

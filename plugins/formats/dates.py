@@ -11,6 +11,8 @@ from skygram.plugins.formats.notes import Notes
 
 DAY = 86_400
 ISO = "%Y-%m-%dT%H:%M:%S%.fZ"
+_YEARS = (1000, 9000)
+"""Wide enough for any recording, and far enough inside what Python holds that no arithmetic overflows."""
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = r"(?<hour>\d\d?):(?<minute>\d\d?)(?::(?<second>\d\d?(?:[.,]\d+)?))?\s*(?<half>[ap]m)?"
 _ZONE = r"(?<zone>(?:z|utc|gmt)?(?:(?<sign>[-+])(?<zone_hours>\d\d?):?(?<zone_minutes>\d\d)?)?)"
@@ -28,9 +30,11 @@ def instant(text: str) -> datetime | None:
     padded = re.sub(r"(?<=[-T: ])(\d)(?!\d)", r"0\1", text.strip())
     try:
         moment = datetime.fromisoformat(padded)
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+    except ValueError:
         return None
+    if not _YEARS[0] <= moment.year <= _YEARS[1]:
+        return None
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def dates(cells: pl.Series, source: Source, notes: Notes) -> pl.Series:
@@ -54,8 +58,9 @@ def moments(seconds: pl.Expr, epoch: datetime) -> pl.Expr:
 
 
 def plausible(instants: pl.Series) -> pl.Series:
-    """Null for the instants that Python's dates cannot hold."""
-    sane = instants.to_physical().is_between(-6e16, 2.5e17)
+    """Null for the instants that lie outside the years that are read."""
+    first, last = ((year - 1970) * 365.25 * DAY * 1e6 for year in _YEARS)
+    sane = instants.to_physical().is_between(first, last)
     return instants.zip_with(sane.fill_null(False), instants.clear(len(instants)))
 
 

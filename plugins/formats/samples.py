@@ -9,9 +9,9 @@ from skygram.plugins.formats.notes import Notes
 MOST_TRACKS = 500_000
 _NEAR_ORIGIN = 1.0
 """Degrees. A track that comes no nearer than this to latitude 0, longitude 0 was never there."""
-_LATEST = 1e11
-"""Seconds. A larger time would pass the last year that a date can have."""
-_FARTHEST = 1e9
+LATEST = 1e10
+"""Seconds, which is three centuries. A larger time is a damaged one."""
+FARTHEST = 1e9
 """Metres. A larger coordinate is a logger's mark for a missing value."""
 
 
@@ -61,8 +61,8 @@ def check_track_count(count: int, source: Source) -> None:
 
 def _located(samples: Samples, geographic: bool, source: Source, notes: Notes) -> Samples:
     first, second, height = samples.position.T
-    height[np.abs(height) > _FARTHEST] = np.nan
-    whole = (np.abs(samples.time) < _LATEST) & (np.abs(first) < _FARTHEST) & (np.abs(second) < _FARTHEST)
+    height[np.abs(height) > FARTHEST] = np.nan
+    whole = (np.abs(samples.time) < LATEST) & (np.abs(first) < FARTHEST) & (np.abs(second) < FARTHEST)
     samples = samples.without(~whole, "with no time or no position", notes)
     if not geographic:
         return samples

@@ -55,6 +55,7 @@ RESPELLINGS = {
     "day first": respelled(lambda time: f"{time:%d/%m/%Y %H:%M:%S}"),
     "month first": respelled(lambda time: f"{time:%-m/%-d/%y %-I:%M:%S %p}"),
     "month's name": respelled(lambda time: f"{time:%d %b %Y %H:%M:%S} UTC"),
+    "digits alone": respelled(lambda time: f"{time:%Y%m%d%H%M%S}"),
     "compact": respelled(lambda time: f"{time:%Y%m%dT%H%M%SZ}"),
     **{
         f"unix 1e{power}": respelled(lambda time, p=power: f"{time.timestamp():.0f}" + "0" * p)

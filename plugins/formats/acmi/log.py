@@ -9,6 +9,7 @@ import polars as pl
 from attrs import astuple, frozen
 
 from skygram.engine.api import Ints, Source
+from skygram.plugins.formats.samples import FARTHEST, LATEST
 
 COMMA, NEWLINE = "\x1f", "\x1e"
 """Stand-ins for an escaped comma and line end, so that lines and properties can be split at the real ones."""
@@ -52,14 +53,14 @@ def lines_of(table: pl.DataFrame) -> Ints:
 def frames_in(lines: pl.DataFrame) -> pl.DataFrame:
     time = pl.col("text").str.slice(1).str.replace(f"[,{COMMA}]", ".").str.strip_chars().cast(pl.Float64, strict=False)
     frames = lines.filter(pl.col("text").str.starts_with("#")).select("line", time=time)
-    return frames.with_columns(time=pl.when(pl.col("time").is_finite()).then("time"))
+    return frames.with_columns(time=pl.when(pl.col("time").abs() < LATEST).then("time"))
 
 
 def updates_from(fields: pl.DataFrame) -> pl.DataFrame:
     """Turn the texts `lon`, `lat` and `height` into numbers."""
     names = ("lon", "lat", "height")
     numbers = fields.select(pl.col(names).cast(pl.Float64, strict=False))
-    sound = [numbers[name].is_finite().fill_null(False) | fields[name].eq_missing("") for name in names]
+    sound = [(numbers[name].abs() < FARTHEST).fill_null(False) | fields[name].eq_missing("") for name in names]
     return fields.select("line", "id", *numbers, sound=sound[0] & sound[1] & sound[2])
 
 

@@ -90,7 +90,9 @@ def _reference(log: Log, key: str, clock: Clock, source: Source) -> Floats:
         try:
             offsets[episode:] = float(value.replace(",", "."))
         except ValueError:
-            raise source.error(f"{key} is '{value[:40]}', which is not a number", line) from None
+            offsets[episode:] = math.nan
+        if not abs(offsets[episode]) <= 360:
+            raise source.error(f"{key} is '{value[:40]}', which is not a number of degrees", line)
     return offsets
 
 

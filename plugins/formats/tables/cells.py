@@ -3,6 +3,7 @@
 import math
 from types import MappingProxyType
 
+import numpy as np
 import polars as pl
 
 from skygram.engine.api import LENGTH, UNITS, Source
@@ -11,8 +12,12 @@ from skygram.plugins.formats.notes import Notes
 from skygram.plugins.formats.tables.columns import Layout
 
 _SECONDS = MappingProxyType({"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0, "day": 86_400.0})
+_COUNT = r"^[-+]?[^:/T-]*(?:[eE]-\d+)?$"
+"""A cell with none of the marks of a date."""
 _UNIX = (1e8, 1e10)
 """Seconds in this range are a Unix time between 1973 and 2286. No other unit's range overlaps it."""
+_DIGITS_OF_DATES = (1.9e13, 2.2e13)
+"""Numbers such as 20260324100010."""
 _SPREADSHEET_DAYS = (25_569, 73_050)
 """A spreadsheet's numbers for 1970 and 2100."""
 
@@ -61,40 +66,40 @@ class Cells:
         if cells.dtype.is_numeric():
             return self._counted_time(role)
         sample = cells.drop_nulls().head(100)
-        if _mostly(dates.clock_seconds(sample).is_not_null()) or _mostly(sample.str.contains(r"(?i)^[\d:.,]+ ?[ap]m$")):
-            if "date" not in self._layout:
-                return pl.Series(dates.across_midnight(dates.clock_seconds(cells).to_numpy()), nan_to_null=True)
-            zone = self._table["zone"].fill_null("") if "zone" in self._layout else ""
-            cells = self._table["date"] + " " + cells + zone
-        elif not self._source.reading.time_format and _mostly(
-            sample.str.contains(r"^[-+\u2212]?[^:/T-]*(?:[eE]-\d+)?$")
-        ):
+        if _mostly(dates.clock_seconds(sample).is_not_null()):
+            return self._clock_time(cells)
+        if _mostly(sample.str.contains(_COUNT)) and not self._source.reading.time_format:
             return self._counted_time(role)
         return dates.dates(cells, self._source, self._notes)
 
+    def _clock_time(self, cells: pl.Series) -> pl.Series:
+        if "date" not in self._layout:
+            return pl.Series(dates.across_midnight(dates.clock_seconds(cells).to_numpy()), nan_to_null=True)
+        day = self._table["date"].cast(pl.String)
+        zone = self._table["zone"].cast(pl.String).fill_null("") if "zone" in self._layout else ""
+        return dates.dates(day + " " + cells + zone, self._source, self._notes)
+
     def _counted_time(self, role: str) -> pl.Series:
+        """A number's size tells plain seconds from the ways of counting a date."""
         counts, column = self.number(role), self._layout[role]
-        typical = abs(counts.cast(pl.Float64).fill_nan(None).to_frame().select(pl.first().median()).item() or 0.0)
-        unix = (unit for unit in ("s", "ms", "us", "ns") if _UNIX[0] <= typical * _SECONDS[unit] < _UNIX[1])
-        unit = column.unit or next(unix, "s")
+        known = counts.cast(pl.Float64).drop_nulls().to_numpy()
+        known = known[np.abs(known) < 1e19]
+        typical = abs(float(np.median(known))) if len(known) else 0.0
+        unix = [unit for unit in _SECONDS if _within(typical * _SECONDS[unit], _UNIX)]
+        unit = column.unit or next((unit for unit in unix if _SECONDS[unit] <= 1), "s")
         if unit not in _SECONDS:
             raise self._source.error(f"column '{column.header}' holds times, and '{unit}' is not a unit of time")
-        if _SPREADSHEET_DAYS[0] < typical < _SPREADSHEET_DAYS[1]:
-            if unit == "day":
-                milliseconds = ((counts - _SPREADSHEET_DAYS[0]) * 86_400_000.0).round().cast(pl.Int64, strict=False)
-                return dates.in_utc(milliseconds.cast(pl.Datetime("ms")), self._source, self._notes)
-            if column.unit is None and 0 < counts.to_frame().select(pl.first().max() - pl.first().min()).item() < 1:
-                raise self._source.error(
-                    f"column '{column.header}' could hold seconds, or a spreadsheet's dates",
-                    hint="Say which with --unit time=s or --unit time=day.",
-                )
-        if not _UNIX[0] <= typical * _SECONDS[unit] < _UNIX[1]:
-            return counts.cast(pl.Float64) * _SECONDS[unit]
-        # A float cannot hold a count of nanoseconds since 1970.
-        microseconds = (
-            counts // 1000 if unit == "ns" else (counts.cast(pl.Float64) * round(1e6 * _SECONDS[unit])).round()
-        )
-        return dates.plausible(microseconds.cast(pl.Int64, strict=False).cast(pl.Datetime("us")))
+        if _within(typical, _DIGITS_OF_DATES) and column.unit is None:
+            return dates.dates(self._table[role].cast(pl.String), self._source, self._notes)
+        if _within(typical, _SPREADSHEET_DAYS) and unit == "day":
+            local = _instants((counts - _SPREADSHEET_DAYS[0]) * 86_400.0, "s").dt.round("1ms")
+            return dates.in_utc(local, self._source, self._notes)
+        if _within(typical, _SPREADSHEET_DAYS) and column.unit is None and 0 < np.ptp(known) < 1:
+            raise self._source.error(
+                f"column '{column.header}' could hold seconds, or a spreadsheet's dates",
+                hint="Say which with --unit time=s or --unit time=day.",
+            )
+        return _instants(counts, unit) if unit in unix else counts.cast(pl.Float64) * _SECONDS[unit]
 
     def _texts(self, *roles: str) -> list[pl.Series]:
         return [self._table[role] for role in roles if self._table.schema.get(role) == pl.String]
@@ -117,6 +122,19 @@ class Cells:
             unsure["line"][0],
             "Save the table with decimal points and no grouping of digits.",
         )
+
+
+def _instants(counts: pl.Series, unit: str) -> pl.Series:
+    """Counts since 1970. Nanoseconds are divided as integers, since a float cannot hold them."""
+    if unit == "ns":
+        microseconds = counts // 1000
+    else:
+        microseconds = (counts.cast(pl.Float64) * round(1e6 * _SECONDS[unit])).round()
+    return dates.plausible(microseconds.cast(pl.Int64, strict=False).cast(pl.Datetime("us")))
+
+
+def _within(number: float, bounds: tuple[float, float]) -> bool:
+    return bounds[0] <= number < bounds[1]
 
 
 def _mostly(flags: pl.Series) -> bool:
