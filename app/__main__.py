@@ -1,6 +1,6 @@
 """`python -m skygram`."""
 
-from skygram.cli import main
+from skygram.cli import console
 
 if __name__ == "__main__":
-    main()
+    console()

@@ -1,7 +1,10 @@
 """The command line. Each public module here has a `commands` group, and imports its work only when it runs."""
 
+import atexit
+import gc
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 
 import typer
@@ -26,7 +29,16 @@ def build() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     """Run one command. Bad input ends in a message on standard error and status 2."""
     try:
-        build()(arguments, prog_name="skygram")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
+            build()(arguments, prog_name="skygram")
     except InputError as error:
         print(error, file=sys.stderr)
         raise SystemExit(2) from None
+
+
+def console() -> None:
+    """The `skygram` program. Collecting garbage through the imports, and at exit, would be a third of its start-up."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    main()

@@ -13,6 +13,7 @@ from attrs import evolve, frozen
 from skygram.engine.account import Phrase
 from skygram.engine.arrays import Bools, Floats, Ints
 from skygram.engine.expressions import calls
+from skygram.engine.factors import Factor
 from skygram.engine.model import Model, Part
 from skygram.engine.parser import pivot_table
 from skygram.engine.parser.pivot_table import FIRST, LAST, LEFT, MARKS, RIGHT, RULE, SYMBOL, Context
@@ -114,6 +115,12 @@ class Forest:
         cheapest = (np.diff(trees.first[order], prepend=-1) != 0) | (np.diff(trees.last[order], prepend=-1) != 0)
         return trees.select(order[cheapest & (trees.cost[order] <= self.beam)])
 
+    def allowed(self, trees: Trees, required: Sequence[Factor]) -> Trees:
+        for factor in required:
+            spans = self.space.spans(trees.first, trees.last)
+            trees = trees.select(np.isfinite(factor.cost(self.model.measure(factor.subject, spans), spans.duration)))
+        return trees
+
     def closes_level(self, symbol: int, paths: Sequence[Path]) -> bool:
         named = any(self.model.answers_to(symbol, path[0]) for path in paths)
         return named or bool(self.model.factors(symbol)) or self._leaf(symbol) is not None
@@ -137,6 +144,10 @@ class _Level:
         # The root is numbered twice if it is also one of its own inputs.
         self.parents = {symbol: len(self.inputs) + index for index, symbol in enumerate(inner)}
         self.below = [forest.trees(symbol) for symbol in self.inputs]
+        if not paths and all(len(rule.children) == 1 for rule in self.rules):
+            # Replacements keep a tree's extent, so what the root requires can be asked of its tokens.
+            required = [factor for factor in forest.model.factors(root) if not factor.slip]
+            self.below = [forest.allowed(trees, required) for trees in self.below]
         self.starts = np.cumsum([0, *map(len, self.below)])
         self.table = np.empty((0, MARKS + len(paths)), np.int64)
 

@@ -41,7 +41,7 @@ def fill(
     toll = float(np.max(-costs / sizes, initial=0.0))
     symbols = int(max(rules.max(initial=0), tokens[:, SYMBOL].max(initial=0))) + 1
     uses, starts = _uses(rules, symbols)
-    room = 1 << int(4 * len(tokens) + 256).bit_length()
+    room = 1 << int(2 * len(tokens) + (256 if context.sets else 1 << 14)).bit_length()
     while True:
         trees, totals = np.empty((room, tokens.shape[1]), np.int64), np.empty(room)
         trees[: len(tokens)], totals[: len(tokens)] = tokens, costs
