@@ -71,15 +71,15 @@ def show_rules(
     return list_rules(load_grammar(grammar, settings=settings, plugins=plugins).tables, only)
 
 
-def list_plugins(*, plugins: Iterable[object] = ()) -> tuple[list[Entry], list[InputError]]:
-    """Everything that plugins provide, and why any installed plugin could not be loaded."""
+def list_plugins(*, plugins: Iterable[object] = ()) -> list[Entry]:
+    """Everything that plugins provide."""
     registry = Registry(plugins)
     entries = [
         Entry(signature(name, shelf[name]), shelf.providers[name], shelf.kind)
         for shelf in registry.shelves
         for name in shelf
     ]
-    return sorted(entries, key=lambda entry: entry.origin), registry.faults
+    return sorted(entries, key=lambda entry: entry.origin)
 
 
 def new_grammar(path: str | Path) -> Path:

@@ -1,4 +1,15 @@
-"""The .sky language, and its compiler to rule tables. docs/language.md is the reference."""
+"""The .sky language, and its compiler to rule tables. docs/language.md is the reference.
+
+| Pass | Modules | Gives |
+|---|---|---|
+| Read | `sources`, `reading`, `builder` | a `syntax` tree for each file |
+| Lower | `resolver`, `evidence`, `lowering` | a script for each tactic and list of arguments |
+| Emit | `tactics`, `missions`, `emitter`, `sugar` | the `lexicon`: symbols and their entries |
+| Close | `categories`, `combinators` | the binary rules |
+| Tabulate | `tabulation`, `soundness` | the rule tables |
+
+`compiler` runs the passes, and `lints` looks over their result for `check`.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -50,9 +50,7 @@ def check_sources(
         except GrammarError as failure:
             for error in failure.errors:
                 diagnostics.error(f"with {name} = {case}: {error.message}", error.location, error.hint)
-    return Report(
-        diagnostics.errors, (*compilation.warnings, *diagnostics.warnings, *registry.faults), compilation.tables
-    )
+    return Report(diagnostics.errors, (*compilation.warnings, *diagnostics.warnings), compilation.tables)
 
 
 def _other_cases(

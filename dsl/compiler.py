@@ -10,6 +10,7 @@ from skygram.dsl.attributes import Attributes
 from skygram.dsl.categories import Categories
 from skygram.dsl.clauses import Clauses
 from skygram.dsl.context import Context
+from skygram.dsl.definitions import property_of, purpose_of, weight_of
 from skygram.dsl.diagnostics import Diagnostics, GrammarError, suggest
 from skygram.dsl.evidence import Evidence
 from skygram.dsl.lexicon import Draft, DraftRule, Lexicon, spell
@@ -19,7 +20,7 @@ from skygram.dsl.reading import Source
 from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared, Namespace, declared
 from skygram.dsl.tabulation import Rows, digest, productive
-from skygram.dsl.tactics import Tactics, property_of, purpose_of, weight_of
+from skygram.dsl.tactics import Tactics
 from skygram.dsl.tracing import Trace
 from skygram.engine.clauses import check_clauses
 from skygram.engine.errors import InputError, Location

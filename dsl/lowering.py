@@ -19,7 +19,7 @@ from skygram.engine.script import Choice, Each, Handler, Maybe, Part, Recognise,
 from skygram.engine.tables import PLAIN
 
 CATEGORY = "<category>"
-"""The name of a step that is a category with slashes. Its one argument is the category's syntax and source."""
+"""The name of a step that is a category with slashes. Its arguments are the category's syntax and its file."""
 
 
 class Lowering:

@@ -10,11 +10,12 @@ from skygram.dsl.attributes import Attributes
 from skygram.dsl.categories import Categories
 from skygram.dsl.clauses import Clauses
 from skygram.dsl.context import Context
+from skygram.dsl.definitions import purpose_of, weight_of
 from skygram.dsl.lexicon import Category, Draft, DraftRule, spell
 from skygram.dsl.resolver import Resolver
 from skygram.dsl.sources import Declared
 from skygram.dsl.sugar import Piece
-from skygram.dsl.tactics import Tactics, purpose_of, weight_of
+from skygram.dsl.tactics import Tactics
 from skygram.dsl.teams import Flight, Token, categories_flown, combine, read_team, role_of
 from skygram.engine.errors import InputError
 from skygram.engine.expressions import Expression, names

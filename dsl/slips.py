@@ -18,7 +18,6 @@ _PHRASES = {
     "_SAME_LINE_WEIGHT": "'weight'",
     "$END": "the end of the file",
 }
-_UNIT_HINT = f"The units are {', '.join(UNITS)}."
 
 # Each slip is a pattern for the text before the error, one for the text from the error on, and the fix.
 _SLIPS = (
@@ -88,9 +87,12 @@ def _misspelling(before: str, word: str, expected: list[str]) -> str | None:
         return None
     if close := get_close_matches(f"'{word.lower()}'", expected, n=1, cutoff=0.75):
         return f"Did you mean {close[0]}?"
-    if re.search(r"(?<!\w)[\d.]+\s*$", before):
-        return _UNIT_HINT
-    return None
+    return unit_hint(before)
+
+
+def unit_hint(before: str) -> str | None:
+    """A word that follows a number on its line was meant as a unit."""
+    return f"The units are {', '.join(UNITS)}." if re.search(r"(?<!\w)[\d.]+\s*$", before) else None
 
 
 def _expectation(expected: list[str]) -> str | None:

@@ -1,12 +1,9 @@
 """Tactics: one stage for each distinct list of arguments, whether a .sky file or a plugin defines it."""
 
-import re
 from collections import Counter, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from attrs import evolve
 
@@ -14,6 +11,7 @@ from skygram.dsl import limits, syntax
 from skygram.dsl.binding import bind, requirements
 from skygram.dsl.categories import Categories
 from skygram.dsl.context import Context
+from skygram.dsl.definitions import RESERVED, body_of, property_of, purpose_of, weight_of
 from skygram.dsl.diagnostics import suggest
 from skygram.dsl.emitter import RESUME, Emitter
 from skygram.dsl.evidence import Evidence
@@ -33,10 +31,6 @@ from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.expressions import Constant
 from skygram.engine.script import Draw, Part, Step, TacticPlugin
 from skygram.engine.tables import MEMBER, PLAIN, Symbol
-from skygram.engine.units import UNITS
-
-_CLAUSE_KEYWORDS = ("then", "where", "require", "usually", "against", "finally", "weight", "intent", "task", "draw")
-_BODY_KEYWORDS = ("or", "if", "else", "on", "do", "each", "together", "repeat", "chance", "recognise")
 
 
 class Tactics:
@@ -91,14 +85,14 @@ class Tactics:
         node, source = declaration.node, declaration.source
         if node.name in (PLAIN, MEMBER, RESUME, *self._registry.kinematics):
             raise InputError(f"'{node.name}' is already a step of its own", hint="Give the tactic another name.")
-        if node.name in _CLAUSE_KEYWORDS or node.name in _BODY_KEYWORDS:
+        if node.name in RESERVED:
             raise InputError(f"'{node.name}' is a word of the language", hint="Give the tactic another name.")
         categories = [self._categories.resolve(category, source, "sequence") for category in node.categories]
         required = [formal.name for formal in node.formals if is_required(formal)]
         if required and categories:
             hint = f"Give it one, or enter a call: 'replace {node.name}(...) => {spell(categories[0])}'."
             raise InputError(f"'{node.name}' has a category, so '{required[0]}' needs a default", hint=hint)
-        bodies = [_body(node, Context(source)), *(handler.body for handler in node.each(syntax.Handler))]
+        bodies = [body_of(node, Context(source)), *(handler.body for handler in node.each(syntax.Handler))]
         self.check_steps(bodies, Context(source), [formal.name for formal in node.formals])
         if not required:
             stage = self.by_default[node.name] = self._sky_stage(declaration, {})
@@ -123,7 +117,8 @@ class Tactics:
     def step(self, step: Step) -> Draft:
         """The symbol that a step stands for, with a factor for each argument that names a feature."""
         if step.name == CATEGORY:
-            return self._categories.draft(self._categories.resolve(*step.positional, "sequence"))  # type: ignore[call-arg]
+            node, written_in = step.positional
+            return self._categories.draft(self._categories.resolve(node, written_in, "sequence"))
         source = self._sources.get(step.location.file) if step.location else None
         context = Context(source or Source("", ""))
         required, instantiate = self._callee(step, context)
@@ -162,7 +157,7 @@ class Tactics:
         if key not in self._stages:
             context = Context(source, arguments=arguments)
             draws = [self._draw(node.name, draw, arguments, context) for draw in node.each(syntax.Draw)]
-            body = self.lowering.script(_body(node, context), context)
+            body = self.lowering.script(body_of(node, context), context)
             part = self.lowering.part(body, node.items, context, syntax.labels(*node.bodies))
             category = node.name
             if node.categories:
@@ -216,48 +211,3 @@ class Tactics:
 
         self._pending.append((symbol.location, emit))
         return stage
-
-
-def _body(node: syntax.Tactic, context: Context) -> syntax.Body:
-    if not node.bodies:
-        raise InputError(f"'{node.name}' has no steps", context.locate(node), "'plain' stands for any flying.")
-    if len(node.bodies) > 1:
-        raise _stray_step(node.bodies, context)
-    return node.bodies[0]
-
-
-def _stray_step(bodies: Sequence[syntax.Body], context: Context) -> InputError:
-    """A misspelt keyword or unit reads as a step, and so as a second body."""
-    for body in bodies:
-        location = context.locate(body)
-        word = re.match(r"\w*", context.source.text[body.at :])
-        if close := get_close_matches(word.group() if word else "", _CLAUSE_KEYWORDS, n=1, cutoff=0.75):
-            return InputError(f"'{word and word.group()}' is out of place", location, f"Did you mean '{close[0]}'?")
-        if re.search(r"(?<!\w)[\d.]+\s*$", location.source[: location.column - 1]):
-            return InputError(
-                f"'{word and word.group()}' is not a unit", location, f"The units are {', '.join(UNITS)}."
-            )
-    return InputError(
-        "a tactic has one body", context.locate(bodies[1]), "Join this step to the last with 'then' or 'or'."
-    )
-
-
-def property_of(node: syntax.Definition, key: str, context: Context) -> syntax.Expression | None:
-    found = [item for item in node.each(syntax.Property) if item.key == key]
-    if len(found) > 1:
-        raise InputError(f"'{node.name}' has its '{key}' already", context.locate(found[1]))
-    return found[0].value if found else None
-
-
-def weight_of(node: syntax.Definition, context: Context, resolver: Resolver) -> float:
-    weight = property_of(node, "weight", context)
-    return resolver.number(weight, context) if weight else 1.0
-
-
-def purpose_of(node: syntax.Definition, context: Context) -> dict[str, Any]:
-    """The `task` and `intent` of a symbol."""
-    task, intent = (property_of(node, key, context) for key in ("task", "intent"))
-    stance = context.quote(intent) if intent else None
-    if intent and stance not in ("offensive", "defensive"):
-        raise InputError(f"an intent is 'offensive' or 'defensive', not '{stance}'", context.locate(intent))
-    return {"task": task.value if isinstance(task, syntax.Literal) else None, "intent": stance}

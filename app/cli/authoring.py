@@ -87,8 +87,6 @@ def list_plugins(plugins: Plugins = None) -> None:
     """List the plugins, and the features, actions and all else that each provides."""
     from skygram.authoring import list_plugins
 
-    provided, faults = list_plugins(plugins=plugins or ())
+    provided = list_plugins(plugins=plugins or ())
     for origin, entries in groupby(provided, lambda entry: entry.origin):
         print(origin, *(f"  {entry.detail:<11}{entry.name}" for entry in entries), sep="\n")
-    for fault in faults:
-        print(fault, file=sys.stderr)
