@@ -39,10 +39,11 @@ def derivation_plot(situation: Situation, node: str | None = None) -> Svg:
 
 
 def _default(situation: Situation) -> Node:
+    """The mission, or else the largest thing that the grammar has put together."""
     if mission := situation.trees[0].mission:
         return node_named(situation, mission)
     combined = (node for node in situation.root.walk() if node.derivation and node.derivation.children)
-    return next(combined, situation.root)
+    return max(combined, key=lambda node: (len(node.assets), node.end - node.begin), default=situation.root)
 
 
 def _step(derivation: Derivation, nodes: Mapping[str, Node], owner: Node) -> _Step:
@@ -59,7 +60,8 @@ def _step(derivation: Derivation, nodes: Mapping[str, Node], owner: Node) -> _St
         inner = _step(head.derivation, nodes, head)
         return _measured(head.label, derivation.category, inner.parts or (inner,), head.derivation.combinator)
     # Another force's team is derived in its own part of the tree.
-    shown = derivation.children if derivation.head or derivation is owner.derivation else ()
+    elsewhere = not derivation.head and owner.derivation is not None and owner.derivation.head
+    shown = () if elsewhere else derivation.children
     parts = tuple(_step(child, nodes, owner) for child in shown)
     name = (head.label if head.kind == "object" and head.label else head.name) if head else ""
     return _measured(name, derivation.category, parts, derivation.combinator if parts else None)

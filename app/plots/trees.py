@@ -57,7 +57,7 @@ def force_plot(situation: Situation, node: str | None = None, *, times: Sequence
 def temporal_plot(situation: Situation, node: str | None = None, *, depth: int | None = None) -> Svg:
     """The stages of one object in order: by default the mission's first team, or else the busiest object."""
     wording = Wording(situation)
-    top = node_named(situation, node) if node else protagonist(situation)
+    top = node_named(situation, node) if node else _protagonist(situation)
 
     def stages(above: Node, owner: Node) -> Iterator[Item]:
         for child in above.children:
@@ -77,10 +77,15 @@ def temporal_plot(situation: Situation, node: str | None = None, *, depth: int |
     return draw_trees([(heading, _pruned(root, depth or TEMPORAL_ROWS))], "□ stage  ·  — membership  ·  ⇢ continuity")
 
 
-def protagonist(situation: Situation) -> Node:
+def _protagonist(situation: Situation) -> Node:
     objects = [node for node in situation.root.walk() if node.kind == "object"]
     teams = (node for node in objects if node.label)
-    return next(teams, None) or max(objects, key=lambda node: len(node.children), default=situation.root)
+    return next(teams, None) or max(objects, key=_activity, default=situation.root)
+
+
+def _activity(node: Node) -> int:
+    """The number of stages in which an object does something, and does not just hold other objects."""
+    return sum(bool(child.tactic) for child in node.children)
 
 
 def _title(node: Node) -> str:
@@ -144,7 +149,8 @@ def _objects_at(node: Node, time: float, stores: _Stores, wording: Wording) -> I
         item = _item(node, wording)
         item.follows = ()
         if below:
-            item.children = below
+            # The node's own assets are those of its whole life, and some may be gone by now.
+            item.children, item.detail = below, ""
         elif node.name == "aircraft":
             item.children = [store for carrier in node.assets for store in stores.aboard(node, carrier, wording)]
         else:

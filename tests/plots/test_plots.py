@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from skygram.engine.recording import Recording, Track
 from skygram.engine.situation import Node, Situation, Tree
-from skygram.plots import derivation_plot, force_plot, map_plot, plot, sketch, temporal_plot, tree_plot
+from skygram.plots import derivation_plot, force_plot, map_plot, plot, temporal_plot, tree_plot
 from skygram.simulation import simulate
 
 SHAPES = {"stage": "rect", "object": "circle", "segment": "polygon"}
@@ -118,8 +118,8 @@ def test_markup_in_a_name_stays_text(raid):
 
 
 def test_a_notebook_is_given_svg(raid):
-    assert sketch(raid.truth) == tree_plot(raid.truth)._repr_svg_()
-    assert sketch(raid.recording) == map_plot(raid.recording).text
+    assert raid.truth._repr_svg_() == tree_plot(raid.truth)._repr_svg_()
+    assert raid.recording._repr_svg_() == map_plot(raid.recording).text
 
 
 def test_the_command_draws_every_view_that_its_inputs_allow(cli, files, tmp_path):

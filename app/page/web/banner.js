@@ -24,11 +24,11 @@ export function subtitle({ sortie, format }) {
 export function mountBanner(element, app) {
   const { sortie, state, review, format } = app;
   const [phase, call, caller, clock] = [h("strong"), h("strong"), h("span.muted"), h("strong")];
-  const readout = (id, label, ...value) => h("p.readout", { id }, h("small", {}, label), h("span", {}, value));
+  const readout = (id, label, ...value) => h("p.readout", { id }, h("small", label), h("span", value));
   const readouts = [readout("phase", "Phase", phase), readout("last-call", "Last call", call, " ", caller)];
   fill(
     element,
-    h("hgroup", {}, h("h1", { title: sortie.title }, heading(app)), h("p.muted", {}, subtitle(app))),
+    h("hgroup", h("h1", { title: sortie.title }, heading(app)), h("p.muted", subtitle(app))),
     readouts,
     readout("clock", format.zone ? "Time (UTC)" : "Time", clock),
     h("button", { onclick: () => print() }, "Print"),

@@ -37,14 +37,13 @@ export function chart(axis, series, { least, wraps = false }) {
   const scale = wraps ? COMPASS : scaleFor(lines.flat(), least);
   const level = (value) => {
     const top = `${(100 * (scale.high - value)) / (scale.high - scale.low)}%`;
-    return h("div.level", { style: { top } }, h("small", {}, number(value, scale.step < 1 ? 1 : 0)));
+    return h("div.level", { style: { top } }, h("small", number(value, scale.step < 1 ? 1 : 0)));
   };
   const paths = lines.map((values, index) =>
     svg("path", { class: `series-${index}`, d: pathOf(values, scale, wraps) }),
   );
   return h(
     "div.plot",
-    {},
     multiples(scale.step, scale.low, scale.high).map(level),
     svg("svg", { viewBox: `0 0 ${POINTS} 100`, preserveAspectRatio: "none" }, paths),
   );

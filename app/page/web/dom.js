@@ -19,8 +19,9 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** Make an element from a name such as `span.tick.call`, its attributes and handlers, and its children. */
-export function h(selector, properties = {}, ...children) {
+/** Make an element from a name such as `span.tick.call`, an optional object of attributes and handlers, and children. */
+export function h(selector, ...children) {
+  const properties = children[0]?.constructor === Object ? children.shift() : {};
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   element.classList.add(...classes);
@@ -45,7 +46,7 @@ export function refill(element, ...children) {
 
 export function table(headings, rows) {
   const head = headings.map((heading) => h("th", { scope: "col" }, heading));
-  return h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows));
+  return h("table", h("thead", h("tr", head)), h("tbody", rows));
 }
 
 /** Follow the pointer from a `pointerdown` until it is let go. */

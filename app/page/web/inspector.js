@@ -58,7 +58,7 @@ function figure(app, axis, quantity) {
     if (!each) write(reading, `${text(series[0](time))} ${unit}`);
   };
   if (each) reading.textContent = unit;
-  return [h("figure", { "data-name": name }, h("figcaption", {}, name, reading), plot), update];
+  return [h("figure", { "data-name": name }, h("figcaption", name, reading), plot), update];
 }
 
 /** A craft's line in the key, and the function that brings it up to date. */
@@ -78,7 +78,7 @@ function keyRow({ format }, craft, index) {
       fix ? [format.quantity("height", fix.z), format.quantity("speed", fix.speed), heading].join(" · ") : "",
     );
   };
-  return [h("li", {}, sample, h(`strong.${craft.tone}`, { title: craft.model }, craft.name), doing, flying), update];
+  return [h("li", sample, h(`strong.${craft.tone}`, { title: craft.model }, craft.name), doing, flying), update];
 }
 
 /** The craft to plot: all of a small selection, and each flight's first of a large one. */
@@ -111,20 +111,18 @@ export function mountInspector(element, app) {
     const close = h("button.quiet", { "aria-label": "Clear the selection", onclick: () => select(app, []) }, "✕");
     fill(
       element,
-      h("h2", {}, h("span", { title }, title), close),
+      h("h2", h("span", { title }, title), close),
       h(
         "ul",
-        {},
         keys.map(([row]) => row),
       ),
       figures.map(([made]) => made),
       figures.length > 0 &&
         h(
           "p.ends",
-          {},
-          [axis.begin, axis.end].map((time) => h("time", {}, format.clock(time))),
+          [axis.begin, axis.end].map((time) => h("time", format.clock(time))),
         ),
-      selection.length === 1 && h("p.muted", {}, "Shift-click another for range, bearing and closure."),
+      selection.length === 1 && h("p.muted", "Shift-click another for range, bearing and closure."),
     );
     element.hidden = !selection.length;
     updates = [...keys, ...figures].map(([, update]) => update);

@@ -48,16 +48,14 @@ function isTaken(event, tabbed) {
 export function mountKeys(help, app, map) {
   const entries = bindings(app, map, help);
   const actions = new Map(entries.flatMap(([, keys]) => Object.entries(keys)));
-  const caps = (keys) =>
-    Object.keys(keys).map((key) => h("kbd", {}, NAMES[key] ?? key[0].toUpperCase() + key.slice(1)));
+  const caps = (keys) => Object.keys(keys).map((key) => h("kbd", NAMES[key] ?? key[0].toUpperCase() + key.slice(1)));
   const lines = [...entries.map(([text, keys]) => [caps(keys), text]), ...POINTER];
   fill(
     help,
-    h("h2", {}, "Keys", h("button.quiet", { "aria-label": "Close", onclick: () => help.close() }, "✕")),
+    h("h2", "Keys", h("button.quiet", { "aria-label": "Close", onclick: () => help.close() }, "✕")),
     h(
       "dl",
-      {},
-      lines.map(([term, text]) => [h("dt", {}, term), h("dd", {}, text)]),
+      lines.map(([term, text]) => [h("dt", term), h("dd", text)]),
     ),
   );
   let tabbed = false;

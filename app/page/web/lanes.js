@@ -73,7 +73,7 @@ export class Lanes {
       "data-key": `open ${index}`,
     };
     const twisty = members.length > 1 && h("button.twisty", { ...properties, onclick: () => this.#toggle(flight) });
-    const lane = this.#lane(members, twisty, [name, " ", h("small", {}, role && words(role))]);
+    const lane = this.#lane(members, twisty, [name, " ", h("small", role && words(role))]);
     const own = open ? members.map((craft) => this.#lane([craft], null, craft.name)) : [];
     for (const element of own) element.classList.add("member");
     return [lane, own];
@@ -88,7 +88,7 @@ export class Lanes {
         style: axis.over(period),
         title: `${name}: ${app.format.span(period)}`,
       };
-      return h("div.span.activity", properties, h("span", {}, name));
+      return h("div.span.activity", properties, h("span", name));
     };
     const loss = ({ name, lost }) =>
       lost !== null &&
@@ -103,7 +103,7 @@ export class Lanes {
     );
     const [begin, end] = extent(craft.flatMap((one) => [one.begin, one.end]));
     const [seen, band] = [h("div.seen", { style: axis.over({ begin, end }) }), h("div")];
-    const heading = [twisty, h(`button.name.${craft[0].tone}`, {}, title)];
+    const heading = [twisty, h(`button.name.${craft[0].tone}`, title)];
     const element = row(
       heading,
       seen,

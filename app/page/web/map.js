@@ -22,9 +22,9 @@ function legend({ craft }) {
       { viewBox: "-1.4 -1.6 2.8 2.8", class: name },
       svg("polygon", { points: corners.join(" ") }),
     );
-    return used.has(name) && h("span", {}, icon, SHAPE_NAMES[name] ?? words(name));
+    return used.has(name) && h("span", icon, SHAPE_NAMES[name] ?? words(name));
   };
-  return h("div.legend", {}, Object.entries(SHAPES).map(entry));
+  return h("div.legend", Object.entries(SHAPES).map(entry));
 }
 
 class MapView {
@@ -90,7 +90,6 @@ class MapView {
     state.watch(["routes"], () => routes.setAttribute("aria-pressed", state.routes));
     return h(
       "div.controls",
-      {},
 
       button("−", "Zoom out", () => this.zoom(1 / ZOOM_STEP)),
       button("+", "Zoom in", () => this.zoom(ZOOM_STEP)),
@@ -103,7 +102,7 @@ class MapView {
     const { state, format } = this.app;
     const { caption } = state;
     const again = h("button", { title: "Play from a minute before", onclick: () => replay(this.app) }, "Replay");
-    fill(this.overlays[2], caption && [h("time", {}, format.clock(caption.time)), h("span", {}, caption.text), again]);
+    fill(this.overlays[2], caption && [h("time", format.clock(caption.time)), h("span", caption.text), again]);
     if (this.em) this.#measure();
   }
 

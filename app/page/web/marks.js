@@ -6,7 +6,7 @@ import { isFailure, verdictText, words } from "./format.js";
 import { shotMoment } from "./shots.js";
 
 export function row(heading, ...contents) {
-  return h("div.lane", {}, h("div.heading", {}, heading), h("div.track", {}, contents));
+  return h("div.lane", h("div.heading", heading), h("div.track", contents));
 }
 
 /** A span that seeks to its own start when it is double-clicked. */

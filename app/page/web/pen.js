@@ -16,6 +16,8 @@ export class Pen {
     Object.assign(this, { camera, em });
     const [width, height] = [camera.width, camera.height].map((size) => Math.round(size * devicePixelRatio));
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
+    // Whole pixels, since a canvas that is stretched by a fraction of one is blurred.
+    Object.assign(this.canvas.style, { width: `${camera.width}px`, height: `${camera.height}px` });
     this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.context.clearRect(0, 0, camera.width, camera.height);
   }

@@ -44,7 +44,7 @@ function activityKey({ aircraft }) {
   return h(
     "div.legend",
     { id: "activities" },
-    [...names].map((name) => h("span", {}, h("i.activity", { "data-name": name }), words(name))),
+    [...names].map((name) => h("span", h("i.activity", { "data-name": name }), words(name))),
   );
 }
 

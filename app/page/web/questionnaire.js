@@ -17,7 +17,7 @@ function entryForm(label, properties, add) {
     input.value = "";
     input.blur();
   };
-  return h("form", { onsubmit }, input, h("button", {}, `Add ${label.toLowerCase()}`));
+  return h("form", { onsubmit }, input, h("button", `Add ${label.toLowerCase()}`));
 }
 
 function removeButton(what, onclick) {
@@ -29,8 +29,7 @@ function noteRow(app, list, note) {
   const onclick = () => show(app, { assets: [], ...note, text });
   return h(
     "li",
-    {},
-    h("button.row", { onclick }, h("time", {}, app.format.clock(note.time)), text),
+    h("button.row", { onclick }, h("time", app.format.clock(note.time)), text),
     removeButton(text, () => app.review.remove(list, note)),
   );
 }
@@ -41,8 +40,7 @@ function phaseRow(app, phase, index) {
   const onclick = () => review.edit({ phases: review.moved(index, state.time) });
   return h(
     "li",
-    {},
-    h("button.row", { onclick: () => seek(app, phase.begin) }, h("time", {}, format.clock(phase.begin)), name),
+    h("button.row", { onclick: () => seek(app, phase.begin) }, h("time", format.clock(phase.begin)), name),
     index > 0 && [
       h("button", { "data-key": `start ${index}`, "aria-label": `${name} starts now`, onclick }, "Starts now"),
       removeButton(name, () => review.removePhase(index)),
@@ -56,13 +54,12 @@ function phaseSection(app) {
   const adder = (name) =>
     h("button", { onclick: () => review.insertPhase(name, state.time) }, `${words(name)} starts now`);
   return [
-    h("h2", {}, "Phases", h("small", {}, state.labels.phases.length ? "yours" : "as found")),
+    h("h2", "Phases", h("small", state.labels.phases.length ? "yours" : "as found")),
     h(
       "ul.notes",
-      {},
       review.phases.map((phase, index) => phaseRow(app, phase, index)),
     ),
-    h("div.buttons", {}, missing.map(adder)),
+    h("div.buttons", missing.map(adder)),
   ];
 }
 
@@ -78,7 +75,7 @@ function questionRow({ review }, question) {
     return h(`button.${verdict}${verdict === question.verdict ? ".scored" : ""}`, properties, verdictText(verdict));
   };
   const choices = (question.group === "contracts" ? CONTRACT : OBJECTIVE).map(choice);
-  return h("fieldset", { name: question.name }, h("legend", {}, titleOf(question)), choices);
+  return h("fieldset", { name: question.name }, h("legend", titleOf(question)), choices);
 }
 
 function progress(app) {
@@ -88,17 +85,15 @@ function progress(app) {
   return [
     h(
       "div.buttons",
-      {},
       button("Export labels", () => exportLabels(app), { class: "primary" }),
       button("Export plan", () => exportPlan(app), { title: "The plan, with your calls" }),
       button("Undo", () => review.undo(), { disabled: !review.canUndo }),
       button("Discard edits", () => review.discard()),
     ),
-    !state.stored && h("p.failed", {}, "This browser will not keep your edits. Export them before you close the page."),
+    !state.stored && h("p.failed", "This browser will not keep your edits. Export them before you close the page."),
     sortie.verdicts.length > 0 &&
       h(
         "p.progress",
-        {},
         `${answered} of ${sortie.verdicts.length} answered`,
         button("Accept the rest", () => review.acceptRest()),
       ),
@@ -113,12 +108,12 @@ export function mountQuestionnaire(element, app) {
   fill(
     element,
     top,
-    h("h2", {}, "Bookmarks"),
+    h("h2", "Bookmarks"),
     entryForm("Bookmark", { id: "bookmark", placeholder: "A note for this moment" }, (text) =>
       review.addBookmark(text),
     ),
     bookmarks,
-    h("h2", {}, "Radio calls"),
+    h("h2", "Radio calls"),
     entryForm("Call", { id: "call", list: "words", placeholder: "A call heard at this moment" }, (word) =>
       review.addCall(word),
     ),
@@ -129,7 +124,7 @@ export function mountQuestionnaire(element, app) {
     ),
     calls,
     questions,
-    h("label.reviewer", {}, "Reviewed by", reviewer),
+    h("label.reviewer", "Reviewed by", reviewer),
   );
   state.watch(["labels", "stored"], () => {
     reviewer.value = state.labels.reviewer;
@@ -142,7 +137,7 @@ export function mountQuestionnaire(element, app) {
       calls,
       state.labels.calls.map((note) => noteRow(app, "calls", note)),
     );
-    const section = ([heading, own]) => [h("h2", {}, heading), own.map((question) => questionRow(app, question))];
+    const section = ([heading, own]) => [h("h2", heading), own.map((question) => questionRow(app, question))];
     refill(questions, review.phases.length > 0 && phaseSection(app), sections(sortie).map(section));
   });
 }

@@ -8,17 +8,15 @@ import { shotTable } from "./shots.js";
 
 function report(app) {
   const { sortie, state, review, format } = app;
-  const line = (time, ...text) => h("li.row", {}, h("time", {}, format.clock(time)), h("span", {}, text));
-  const list = (name, items) => items.length > 0 && h("section", {}, h("h2", {}, name), h("ul", {}, items));
+  const line = (time, ...text) => h("li.row", h("time", format.clock(time)), h("span", text));
+  const list = (name, items) => items.length > 0 && h("section", h("h2", name), h("ul", items));
   const verdict = (question) =>
     h(
       "li",
-      {},
-      h("p.row.verdict", {}, h("strong", {}, titleOf(question)), badge(app, question)),
+      h("p.row.verdict", h("strong", titleOf(question)), badge(app, question)),
       h(
         "ul.evidence",
-        {},
-        question.reason && h("li", {}, question.reason),
+        question.reason && h("li", question.reason),
         question.evidence.map(({ time, text }) => line(time, text)),
       ),
     );
@@ -34,14 +32,14 @@ function report(app) {
     overruled && "✎ the reviewer's verdict",
   ];
   return [
-    h("h1", {}, heading(app)),
-    h("p.muted", {}, notes.filter(Boolean).join(" · ")),
+    h("h1", heading(app)),
+    h("p.muted", notes.filter(Boolean).join(" · ")),
     verdicts(sections(sortie).filter((section) => !isTactical(section))),
     list(
       "Worth discussing",
-      sortie.moments.map(({ time, title, text }) => line(time, h("strong", {}, `${title}. `), text)),
+      sortie.moments.map(({ time, title, text }) => line(time, h("strong", `${title}. `), text)),
     ),
-    h("div.columns", {}, list("Phases", review.phases.map(phase)), list("Calls", review.calls.map(call))),
+    h("div.columns", list("Phases", review.phases.map(phase)), list("Calls", review.calls.map(call))),
     verdicts(sections(sortie).filter(isTactical)),
     list(
       "Bookmarks",
@@ -49,7 +47,7 @@ function report(app) {
     ),
     tally(sortie),
     pluginTables(sortie),
-    sortie.shots.length > 0 && [h("h2", {}, "Shots"), shotTable(app)],
+    sortie.shots.length > 0 && [h("h2", "Shots"), shotTable(app)],
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { show, showNode } from "./actions.js";
 import { h, refill, table } from "./dom.js";
-import { duration, isFailure, verdictText, words } from "./format.js";
+import { duration, verdictText, words } from "./format.js";
 import { groupBy } from "./numbers.js";
 
 const MOST_HIGHLIGHTS = 10;
@@ -22,7 +22,7 @@ export const isTactical = ([, questions]) => questions[0].group === "tactical_ob
 
 /** A question's title, with the phase that it belongs to. */
 export function titleOf({ title, phase }) {
-  return h("span", {}, title, " ", phase && h("small", {}, words(phase)));
+  return h("span", title, " ", phase && h("small", words(phase)));
 }
 
 export function badge({ review }, question) {
@@ -36,10 +36,9 @@ export function pluginTables({ tables }) {
   const row = (cells) =>
     h(
       "tr",
-      {},
-      cells.map((cell) => h("td", {}, String(cell ?? "–"))),
+      cells.map((cell) => h("td", String(cell ?? "–"))),
     );
-  return tables.map(({ title, columns, rows }) => [h("h2", {}, title), table(columns, rows.map(row))]);
+  return tables.map(({ title, columns, rows }) => [h("h2", title), table(columns, rows.map(row))]);
 }
 
 function evidenceRow(app, moment, key) {
@@ -50,59 +49,45 @@ function evidenceRow(app, moment, key) {
     "aria-current": current,
     onclick: () => show(app, moment),
   };
-  return h("li", {}, h("button.row", properties, h("time", {}, app.format.clock(moment.time)), moment.text));
+  return h("li", h("button.row", properties, h("time", app.format.clock(moment.time)), moment.text));
 }
 
 function verdictRow(app, question) {
   const { state } = app;
   const { key, name, evidence, crux, reason } = question;
   const open = state.verdict === key;
+  const involved = evidence.flatMap(({ assets }) => assets);
   const onclick = () => {
     state.set({ verdict: open ? null : key });
-    if (!open && crux)
-      show(
-        app,
-        crux,
-        evidence.flatMap(({ assets }) => assets),
-      );
+    if (!open && crux) show(app, crux, involved);
   };
   const properties = { "data-key": key, "data-name": name, "aria-expanded": String(open), onclick };
   const note = reason ?? (evidence.length ? null : "Nothing in the recording bears on this.");
   return h(
     "li",
-    {},
     h("button.row.verdict", properties, titleOf(question), badge(app, question)),
     open &&
       h(
         "ul.evidence",
-        {},
-        note && h("li.muted", {}, note),
+        note && h("li.muted", note),
         evidence.map((one, at) => evidenceRow(app, one, `${key} ${at}`)),
       ),
   );
 }
 
 function verdictSection(app, [heading, questions]) {
-  const verdicts = questions.map((question) => app.review.verdictOn(question));
-  const failures = verdicts.filter(isFailure).length;
-  const achieved = verdicts.filter((verdict) => verdict === "achieved").length;
-  const summary =
-    questions[0].group === "contracts" ? `${failures || "none"} broken` : `${achieved} of ${verdicts.length} achieved`;
-  return [
-    h("h2", {}, heading, h("small", {}, summary)),
-    h(
-      "ul",
-      {},
-      questions.map((one) => verdictRow(app, one)),
-    ),
-  ];
+  const counts = groupBy(questions, (question) => app.review.verdictOn(question));
+  const told = ["achieved", "kept", "failed", "broken", "unknown"].filter((verdict) => counts.has(verdict));
+  const summary = told.map((verdict) => `${counts.get(verdict).length} ${verdict}`).join(", ");
+  const rows = questions.map((question) => verdictRow(app, question));
+  return [h("h2", heading, h("small", summary)), h("ul", rows)];
 }
 
 function momentRow(app, moment, index) {
   const current = app.state.caption?.text === moment.text;
   const properties = { "data-key": `moment ${index}`, "aria-current": current, onclick: () => show(app, moment) };
-  const text = h("span", {}, h("strong", {}, moment.title), h("span.muted", {}, moment.text));
-  return h("li", {}, h("button.row.moment", properties, h("time", {}, app.format.clock(moment.time)), text));
+  const text = h("span", h("strong", moment.title), h("span.muted", moment.text));
+  return h("li", h("button.row.moment", properties, h("time", app.format.clock(moment.time)), text));
 }
 
 /** With no mission to score, the longest formations and tactics tell what happened. */
@@ -116,15 +101,14 @@ function highlights(app) {
   const row = (node) => {
     const text = h(
       "span",
-      {},
       `${words(node.name)} `,
-      h("span.muted", {}, `${sortie.describe(node.craft)} · ${duration(length(node))}`),
+      h("span.muted", `${sortie.describe(node.craft)} · ${duration(length(node))}`),
     );
     const properties = { "data-key": `node ${node.key}`, onclick: () => showNode(app, node) };
-    return h("li", {}, h("button.row", properties, h("time", {}, format.clock(node.begin)), text));
+    return h("li", h("button.row", properties, h("time", format.clock(node.begin)), text));
   };
   const rows = longest.sort((one, other) => one.begin - other.begin).map(row);
-  return rows.length > 0 && [h("h2", {}, "Longest formations and tactics"), h("ol", {}, rows)];
+  return rows.length > 0 && [h("h2", "Longest formations and tactics"), h("ol", rows)];
 }
 
 /** Shots, kills and losses by element or side. */
@@ -132,13 +116,12 @@ export function tally({ elements }) {
   const row = ({ name, assets, shots, kills, losses }) =>
     h(
       "tr",
-      {},
       h("th", { scope: "row" }, words(name)),
-      [assets.length, shots, kills, losses].map((count) => h("td", {}, `${count}`)),
+      [assets.length, shots, kills, losses].map((count) => h("td", `${count}`)),
     );
   return (
     elements.some(({ shots, losses }) => shots + losses > 0) && [
-      h("h2", {}, "Forces"),
+      h("h2", "Forces"),
       table(["", "Aircraft", "Shots", "Kills", "Lost"], elements.map(row)),
     ]
   );
@@ -155,16 +138,13 @@ export function mountScorecard(element, app) {
     refill(
       element,
       verdicts(all.filter((section) => !isTactical(section))),
-      sortie.moments.length > 0 && [h("h2", {}, "Worth discussing"), h("ol", {}, moments())],
+      sortie.moments.length > 0 && [h("h2", "Worth discussing"), h("ol", moments())],
       verdicts(all.filter(isTactical)),
       all.length === 0 && highlights(app),
       tally(sortie),
       pluginTables(sortie),
-      all.length === 0 && h("p.muted", {}, hint),
-      sortie.notes.length > 0 && [
-        h("h2", {}, "About the recording"),
-        sortie.notes.map((note) => h("p.muted", {}, note)),
-      ],
+      all.length === 0 && !sortie.mission && h("p.muted", hint),
+      sortie.notes.length > 0 && [h("h2", "About the recording"), sortie.notes.map((note) => h("p.muted", note))],
     ),
   );
 }

@@ -22,15 +22,15 @@ export function shotTable(app) {
     h(
       "tr.shot",
       { onclick: () => show(app, shotMoment(app, shot)) },
-      h("td", {}, h("button.quiet", {}, h("time", {}, format.clock(shot.time))), h("small", {}, shot.weapon)),
+      h("td", h("button.quiet", h("time", format.clock(shot.time))), h("small", shot.weapon)),
       named(shot.shooter),
       named(shot.target),
-      h("td", {}, shot.range === null ? "–" : format.quantity("range", shot.range)),
-      h("td", {}, h(shot.result === "kill" ? "strong" : "span.muted", {}, words(shot.result))),
+      h("td", shot.range === null ? "–" : format.quantity("range", shot.range)),
+      h("td", h(shot.result === "kill" ? "strong" : "span.muted", words(shot.result))),
     );
   return table(["Time", "Shooter", "Target", "Range", "Result"], sortie.shots.map(row));
 }
 
 export function mountShots(element, app) {
-  fill(element, app.sortie.shots.length ? shotTable(app) : h("p.muted", {}, "No weapon was fired."));
+  fill(element, app.sortie.shots.length ? shotTable(app) : h("p.muted", "No weapon was fired."));
 }

@@ -30,7 +30,7 @@ export function mountTimeline(element, app) {
   const lanes = new Lanes(h("div.lanes"), app);
   const scrub = (event) => seek(app, axis().timeAt(event, ruler));
   top.classList.add("ruler");
-  fill(element, top, marks, lanes.element, h("div.overlay", {}, playhead));
+  fill(element, top, marks, lanes.element, h("div.overlay", playhead));
 
   ruler.addEventListener("pointerdown", (down) => {
     scrub(down);

@@ -23,9 +23,8 @@ function factorTable(factors) {
   const row = ({ clause, measured, cost, part }) =>
     h(
       "tr",
-      {},
-      h("td", {}, h(part ? "span" : "code", {}, clause)),
-      h("td", {}, measured),
+      h("td", h(part ? "span" : "code", clause)),
+      h("td", measured),
       h("td", { class: cost > 0 ? "failed" : "achieved" }, `${cost > 0 ? "−" : "+"}${number(Math.abs(cost), 1)}`),
     );
   return table(["Clause or part", "Measured", "In favour (nats)"], factors.map(row));
@@ -49,12 +48,12 @@ function explanation(app, node) {
     Boolean,
   );
   return [
-    h("h2", {}, `Why “${titleOf(app, node)[0]}”?`, h("small", {}, `${percent(node.confidence)} confident`)),
-    h("p", {}, `${sortie.describe(node.craft)}: ${format.span(node)} (${duration(node.end - node.begin)})`),
-    h("p.muted", {}, facts.join(" · ")),
+    h("h2", `Why “${titleOf(app, node)[0]}”?`, h("small", `${percent(node.confidence)} confident`)),
+    h("p", `${sortie.describe(node.craft)}: ${format.span(node)} (${duration(node.end - node.begin)})`),
+    h("p.muted", facts.join(" · ")),
     rows.length
       ? factorTable(rows)
-      : h("p.muted", {}, "No clause bears on this. It is the plainest reading of the tracks."),
+      : h("p.muted", "No clause bears on this. It is the plainest reading of the tracks."),
   ];
 }
 
@@ -68,23 +67,22 @@ function rivals(app) {
       title: mission,
       onclick,
     };
-    return h("button", properties, rank ? `Rival ${rank} ` : "Best ", h("small", {}, percent(probability)));
+    return h("button", properties, rank ? `Rival ${rank} ` : "Best ", h("small", percent(probability)));
   };
   const difference = (sign, nodes) =>
     nodes.slice(0, MOST_DIFFERENCES / 2).map((node) => {
       const text = `${sign} ${words(node.name)}, ${sortie.describe(node.craft)}`;
       return h(
         "li",
-        {},
-        h("button.row", { onclick: () => showNode(app, node) }, h("time", {}, app.format.clock(node.begin)), text),
+        h("button.row", { onclick: () => showNode(app, node) }, h("time", app.format.clock(node.begin)), text),
       );
     });
   const [best, shown] = [portfolio.tree(0), portfolio.tree(state.tree)];
   const differences = [...difference("Adds:", shown.beyond(best)), ...difference("Lacks:", best.beyond(shown))];
   return [
-    h("div.buttons", {}, sortie.trees.map(button)),
-    h("ul.differences", {}, differences),
-    shown !== best && !differences.length && h("p.muted", {}, "It differs from the best only in its segments."),
+    h("div.buttons", sortie.trees.map(button)),
+    h("ul.differences", differences),
+    shown !== best && !differences.length && h("p.muted", "It differs from the best only in its segments."),
   ];
 }
 
@@ -134,19 +132,17 @@ class Outline {
     const row = h(
       "button.row.node",
       { "aria-current": node === this.chosen, "data-key": node.key, onclick: () => showNode(this.app, node) },
-      h("span.name", {}, h("span.sign", { title: node.kind }, SIGNS[node.kind]), name, " ", h("span.muted", {}, who)),
-      h("time", {}, this.app.format.clock(node.begin)),
+      h("span.name", h("span.sign", { title: node.kind }, SIGNS[node.kind]), name, " ", h("span.muted", who)),
+      h("time", this.app.format.clock(node.begin)),
     );
     this.#rows.set(node, row);
     return h(
       "li",
-      {},
       node.children.length > 0 && h("button.twisty", { ...twisty, onclick: () => this.#toggle(node) }),
       row,
       open &&
         h(
           "ul",
-          {},
           node.children.map((child) => this.#item(child)),
         ),
     );
@@ -173,9 +169,7 @@ export function mountTree(element, app) {
       state.node ?? (state.selection.length ? portfolio.tree(state.tree).nodeOf(state.selection, state.time) : null);
     fill(
       why,
-      node
-        ? explanation(app, node)
-        : h("p.muted", {}, "Choose a node, an aircraft or a lane to see why it was read so."),
+      node ? explanation(app, node) : h("p.muted", "Choose a node, an aircraft or a lane to see why it was read so."),
     );
     outline.reveal(node);
   });
