@@ -47,11 +47,13 @@ from depccg.types import CombinatorResult, ScoringResult, Token
 categories = [Category.parse(name) for name in given["names"]]
 rules = {}
 for parent, left, right in given["rules"]:
-    rules.setdefault((categories[left], categories[right]), []).append(CombinatorResult(categories[parent], "", "", True))
+    made = CombinatorResult(categories[parent], "", "", True)
+    rules.setdefault((categories[left], categories[right]), []).append(made)
 tokens = [Token.of_word("w") for _ in given["costs"]]
 scores = ScoringResult(-np.array(given["costs"], np.float32), np.zeros((len(tokens), len(tokens) + 1), np.float32))
 def run():
-    found = search(tokens, scores, categories, categories[:1], lambda *pair: rules.get(pair, []), lambda _: [], use_beta=False)
+    binary, unary = lambda *pair: rules.get(pair, []), lambda _: []
+    found = search(tokens, scores, categories, categories[:1], binary, unary, use_beta=False)
     return -float(found[0][0].score)
 """
 RUPTURES = """
@@ -63,7 +65,8 @@ run = lambda: len(search.fit(signal).predict(pen=50))
 TRAFFIC = """
 import pandas as pd
 from traffic.core import Flight
-table = pd.DataFrame(given).assign(timestamp=lambda t: pd.to_datetime(t.timestamp, unit="s", utc=True), icao24="0", callsign="A")
+table = pd.DataFrame(given).assign(icao24="0", callsign="A")
+table["timestamp"] = pd.to_datetime(table.timestamp, unit="s", utc=True)
 run = lambda: len(list(Flight(table).holding_pattern()))
 """
 
@@ -188,10 +191,8 @@ def scaling():
     }
     for title, recordings in cases.items():
         small, large = map(cost, recordings)
-        ratios = large / small
-        print(
-            f"Ten times the {title}: time x{ratios[0]:.1f} ({large[0]:.2f} s), memory x{ratios[1]:.1f} ({large[1]:.0f} MB)"
-        )
+        (slower, larger), (seconds, megabytes) = large / small, large
+        print(f"Ten times the {title}: time x{slower:.1f}, memory x{larger:.1f} ({seconds:.2f} s, {megabytes:.0f} MB)")
 
 
 if __name__ == "__main__":

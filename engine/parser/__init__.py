@@ -12,6 +12,7 @@ from skygram.engine.parser.flights import find_flights, propose_cuts
 from skygram.engine.parser.groups import Group, parse_groups
 from skygram.engine.parser.missions import Casting, MissionParser
 from skygram.engine.parser.portfolio import Reading, chances_of, readings
+from skygram.engine.parser.settings import check_settings
 
 __all__ = ["Extraction", "extract"]
 
@@ -33,12 +34,13 @@ def extract(model: Model, *, most: int = 3, beam: float | None = None) -> Extrac
 
     A smaller `beam` is faster and may miss the best parse. An infinite one is exact over the proposed cuts.
     """
+    check_settings(model.tables)
     if not model.scene.tracks.movers:
         return Extraction(model, Activities((), ()), [(None, 1.0)], [Reading(Account((), ()), 1.0, 0.0)])
     beam = model.scene.parameters["beam"] if beam is None else beam
     formations = parse_groups(model, model.tables.groups[0]) if model.tables.groups else []
     model = evolve(model, company=company_of(model.scene.tracks, (group.phrase for group in formations)))
-    larger = [group for symbol in model.tables.groups[1:] if formations for group in parse_groups(model, symbol)]
+    larger = [group for symbol in model.tables.groups[1:] for group in parse_groups(model, symbol)]
     activities = parse_activities(model, beam)
     model = evolve(model, activities=[[activity.phrase for activity in found] for found in activities.found])
     castings = _missions(model, formations, beam)

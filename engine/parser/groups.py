@@ -12,6 +12,7 @@ from skygram.engine.model import Model
 from skygram.engine.parser.forest import Forest, Trees
 from skygram.engine.parser.links import Link, find_links
 from skygram.engine.parser.pivot_table import MOST_MEMBERS
+from skygram.engine.parser.settings import linking
 from skygram.engine.parser.spaces import Sets
 from skygram.engine.partitions import components
 from skygram.engine.tables import MEMBER
@@ -36,7 +37,7 @@ def parse_groups(model: Model, symbol: int) -> list[Group]:
     by_part: dict[int, list[Link]] = defaultdict(list)
     for link in links:
         by_part[part_of[link.one]].append(link)
-    blink = model.scene.parameters[f"{model.tables.symbols[symbol].name}_blink"]
+    blink = linking(model.tables, symbol).blink
     memberships = [
         membership
         for part in by_part.values()

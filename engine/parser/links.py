@@ -9,6 +9,7 @@ from numba import njit
 from skygram.engine.arrays import Floats, Ints, ranges
 from skygram.engine.expressions import Call, Name, evaluate
 from skygram.engine.model import Model
+from skygram.engine.parser.settings import linking
 from skygram.engine.spans import Pairs
 
 _LOOK = 8
@@ -29,8 +30,7 @@ class Link:
 
 def find_links(model: Model, group: int) -> list[Link]:
     """Price each instant of each pair of neighbours by the group's `link` factors, and keep the spans that pay."""
-    tracks, name = model.scene.tracks, model.tables.symbols[group].name
-    reach, step, price, lapse = (model.scene.parameters[f"{name}_{key}"] for key in ("reach", "step", "cost", "lapse"))
+    tracks, (reach, step, price, lapse, _) = model.scene.tracks, linking(model.tables, group)
     stride = max(round(step / tracks.step), 1)
     pairs, offsets = neighbours(model, reach, stride)
     if not len(pairs.one):

@@ -32,7 +32,9 @@ class Objects:
         """A formation or a mover alone. Unless it is given `stages`, it has its activities."""
         stages = stages or partial(self.activities, piece, thread is not None)
         if piece.phrase is None:
-            return self.nodes.make("object", self.model.scene.parameters["mover_name"], piece, stages, thread=thread)
+            return self.nodes.make(
+                "object", self.tables.parameters.get("mover_name", "mover"), piece, stages, thread=thread
+            )
         phrase = self._derived[piece.phrase]
         return self.nodes.make(
             "object",

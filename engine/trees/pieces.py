@@ -24,7 +24,7 @@ class Piece:
 class Layers:
     def __init__(self, tracks: Tracks, tables: RuleTables, account: Account) -> None:
         self.tables, self.account = tables, account
-        self._shortest: float = tables.parameters["shortest_node"]
+        self._shortest: float = tables.parameters.get("shortest_node", 0.0)
         self._begins: list[float] = tracks.begins.tolist()
         self._ends: list[float] = tracks.ends.tolist()
         self.formations = [group for group in account.groups if group.symbol in tables.groups[:1]]

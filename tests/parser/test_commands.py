@@ -115,3 +115,20 @@ def test_agreement_counts_seconds_and_leaves_out_the_margins():
     found, truth = {"a": [(0, 60)], "b": [(0, 10)]}, {"a": [(20, 100)]}
     assert agreement(found, truth) == Agreement(found=70, true=80, both=40)
     assert agreement(found, truth, margin=5, fixed=[100]) == Agreement(found=60, true=75, both=35)
+
+
+@pytest.mark.parametrize("setting", ["memory=0 s", "formation_lapse=0 s", "mission_cuts=1", "beam=1 .. 2"])
+def test_a_setting_that_the_parser_cannot_use_is_named(cli, folder, setting):
+    result = cli("parse", folder / "raid.acmi", "--set", setting)
+    assert result.status == 2
+    assert setting.partition("=")[0] in result.err
+
+
+def test_a_users_own_group_needs_only_its_links(tmp_path):
+    (tmp_path / "trail.sky").write_text(
+        "import air\nparameter trail_reach = 8 nm\n"
+        "group trail { of Flight  link spacing ~ normal(5 nm, 0.3 nm) against 0 nm .. 12 nm per 20 s }"
+    )
+    lead = path([(400, 0)])
+    (trail,) = parse(sky(a=lead, b=beside(lead, 0, -9260)), tmp_path / "trail.sky").root.find("trail")
+    assert trail.assets == ("a", "b")
