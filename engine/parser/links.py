@@ -69,7 +69,7 @@ def link_costs(model: Model, group: int, pairs: Pairs, duration: float) -> Float
 def neighbours(model: Model, reach: float, stride: int) -> tuple[Pairs, Ints]:
     """Every pair over each run of instants at which it is within reach, and where each run starts."""
     tracks, look = model.scene.tracks, stride * _LOOK
-    ticks = np.rint(tracks.time / tracks.step).astype(np.int64)
+    ticks = np.rint((tracks.time - tracks.time.min()) / tracks.step).astype(np.int64)
     one, other = _within(model, np.flatnonzero(ticks % look == 0), ticks // look, reach)
     order = np.lexsort((one, tracks.owner[other], tracks.owner[one]))
     one, other = one[order], other[order]

@@ -124,9 +124,9 @@ def _find_foes(scene: Scene) -> tuple[Floats, Floats]:
     from scipy.spatial import KDTree
 
     side = np.array([sides.index(m.side) if m.side in sides else -1 for m in tracks.movers])[tracks.owner]
-    ticks = np.rint(tracks.time / tracks.step)
+    ticks = np.rint((tracks.time - tracks.time.min()) / tracks.step)
     looks = np.flatnonzero((ticks % _LOOK == 0) & (side >= 0))
-    points = np.column_stack([tracks.x[looks], tracks.y[looks], (ticks[looks] - ticks.min()) * _NOBODY])
+    points = np.column_stack([tracks.x[looks], tracks.y[looks], ticks[looks] * _NOBODY])
     for own in range(len(sides)):
         ours = side[looks] == own
         distance, nearest = map(np.asarray, KDTree(points[~ours]).query(points[ours], distance_upper_bound=_NOBODY))
