@@ -59,7 +59,7 @@ def debrief(
     if model:
         from skygram.learning import assess
 
-        result = assess(result, model, confidence)
+        result = assess(result, model, confidence, plugins=plugin or ())
     if json:
         write_debrief(result, json)
     if output:

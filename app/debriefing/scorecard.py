@@ -38,6 +38,10 @@ def scorecard(debrief: "Debrief") -> str:
         for rank, point in enumerate(debrief.focal_points, 1)
     ]
     blocks = ["\n".join([heading, *_aligned(rows)]) for heading, rows in sections.items() if rows]
+    if debrief.mission is None and not debrief.objectives:
+        blocks.append(
+            "There are no objectives, since no mission is named. A plan's `mission`, or --grammar, names one."
+        )
     return "\n\n".join([_heading(debrief), *blocks])
 
 

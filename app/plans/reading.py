@@ -139,6 +139,8 @@ def _location(file: str, text: str, line: int, column: int) -> Location:
 
 def _check_keys(plan: PlanFile) -> None:
     known = (*_TEXTS, *_SECTIONS, "calls")
+    if not plan.content:
+        raise InputError("the plan is empty", Location(plan.file), 'Begin with a line such as mission = "oca".')
     for key, value in plan.content.items():
         if key not in known:
             raise InputError(f"unknown key '{key}'", plan.locate(None, key), did_you_mean(key, known))

@@ -114,7 +114,9 @@ def test_a_recording_that_ends_early_settles_only_what_it_can():
 
 def test_a_deadline_after_the_end_of_the_recording_is_not_missed():
     sortie = Sortie(late=300)
-    assert sortie.debrief(cut(sortie.recording, sortie.phases["egress"] + 150)).verdicts["millertime"] == "unknown"
+    result = sortie.debrief(cut(sortie.recording, sortie.phases["egress"] + 100))
+    assert [result.verdicts[name] for name in ("millertime", "attrition")] == ["unknown", "unknown"]
+    assert_phases(result, sortie.phases)
 
 
 def test_with_no_weapons_and_no_calls_it_says_which_is_missing():
@@ -142,6 +144,12 @@ def test_a_window_that_no_plan_gives_is_named():
     result = sortie.debrief(plan=evolve(sortie.plan, windows={}))
     assert result.verdicts["target_destroyed"] == "unknown"
     assert "'tot'" in result.objectives["target_destroyed"].reason
+
+
+def test_a_missing_place_is_not_blamed_on_the_length_of_the_recording():
+    sortie, _ = base()
+    plain = analyse(sortie.recording, "air", plan=evolve(sortie.plan, mission=None, places={}))
+    assert "place 'home'" in score(evolve(plain, grammar=oca())).objectives["attrition"].reason
 
 
 def test_table_4_as_arrays():
