@@ -100,8 +100,9 @@ class Simulation:
         """A few lines on what was flown."""
         log, teams = self.log, self._sortie.world.units
         minutes, seconds = divmod(round(log.end), 60)
+        tracks = len(self.recording.tracks)
         chosen = "".join(f", {name}={value}" for name, value in self.grammar.settings.items())
-        lines = [f"{self._sortie.name}{chosen}: {minutes} min {seconds} s, {len(self.recording.tracks)} tracks"]
+        lines = [f"{self._sortie.name}{chosen}: {minutes} min {seconds} s, {tracks} track" + "s" * (tracks != 1)]
         for unit in teams:
             lost = sum(member.lost is not None for member in unit.members)
             size = f"{len(unit.members)} {unit.team.type}"

@@ -105,6 +105,8 @@ class World:
         self.tables, self.rng = tables, rng
         self.now = 0.0
         self.wind = 0j
+        self.origin = tables.parameters.get("origin")
+        """The longitude and latitude of the first place, in radians. An action may move it."""
         self.places: dict[str, complex] = {}
         self.windows: dict[str, tuple[float, float]] = {}
         self.units: list[Unit] = []

@@ -1,5 +1,6 @@
 """The true segments, activities and groups of an account."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -53,26 +54,37 @@ def activities_of(
 
 
 def company(
-    spells: Iterable[Spell], samples: Samples, lead: Samples | None, near: float, least_step: float
+    spells: Iterable[Spell], samples: Samples, lead: Samples | None, near: float
 ) -> Iterator[tuple[float, float]]:
-    """When a wingman flies with its team: in its slot, and on its way in and out while it is close and under way."""
+    """When a wingman is with its team: in its slot, and while it is close by on its way in and out."""
     time = samples.time
     in_slot = np.zeros(len(time), bool)
     for spell in spells:
         in_slot |= (time >= spell.begin) & (time <= spell.end) & (spell.offset is not None)
     close = in_slot
     if lead is not None and not in_slot.all():
-        ahead = np.interp(time, lead.time, lead.at, left=np.nan, right=np.nan)
-        under_way = np.minimum(np.abs(np.gradient(samples.at)), np.abs(np.gradient(ahead))) > least_step
-        close = in_slot | ((np.abs(samples.at - ahead) < near) & under_way)
+        close = in_slot | (np.abs(samples.at - np.interp(time, lead.time, lead.at)) < near)
     for first, after in zip(*runs(close), strict=True):
         if in_slot[first:after].any():
             yield float(time[first]), float(time[after - 1])
 
 
-def groups_of(symbol: int, presences: Sequence[tuple[int, float, float]]) -> Iterator[Phrase]:
-    """A phrase for each span in which the same two or more movers are present."""
-    for begin, end in pairwise(sorted({time for _, *times in presences for time in times})):
-        movers = tuple(mover for mover, first, last in presences if first <= begin and end <= last)
+def groups_of(symbol: int, presences: Sequence[tuple[int, float, float]], step: float) -> Iterator[Phrase]:
+    """A phrase for each span in which the same two or more movers are present.
+
+    Those that come, or go, within two samples of each other do so together.
+    """
+    begins = _merged(sorted(begin for _, begin, _ in presences), 2 * step)
+    ends = _merged(sorted((end for _, _, end in presences), reverse=True), 2 * step)
+    for begin, end in pairwise(sorted({*begins.values(), *ends.values()})):
+        movers = tuple(mover for mover, first, last in presences if begins[first] <= begin and end <= ends[last])
         if len(movers) > 1:
             yield Phrase(symbol, movers, begin, end)
+
+
+def _merged(times: Iterable[float], width: float) -> dict[float, float]:
+    """Each time, moved to the first of its run."""
+    moved, first = {}, math.inf
+    for time in times:
+        moved[time] = first = first if abs(time - first) <= width else time
+    return moved

@@ -20,6 +20,8 @@ from skygram.engine.scene import Scene
 from skygram.engine.spans import Spans
 from skygram.engine.tracks import Mover, Tracks
 
+_MOST_SAMPLES = 10_000
+"""On which a candidate is measured."""
 _STANDING = 1e-3
 """Below this speed, in metres a second, a velocity has no direction."""
 
@@ -94,7 +96,7 @@ def _scene_of(node: Node, interpreter: Interpreter) -> Scene:
     for leaf in node.walk():
         if leaf.manoeuvre:
             trajectory.extend(leaf.manoeuvre.trajectory, leaf.begin)
-    count = math.ceil((node.end - node.begin) / interpreter.step)
+    count = min(math.ceil((node.end - node.begin) / interpreter.step), _MOST_SAMPLES)
     step = (node.end - node.begin) / count
     time = node.begin + step * np.arange(count + 1)
     at, velocity = trajectory.ground.trace(time)

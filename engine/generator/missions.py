@@ -14,7 +14,7 @@ from skygram.engine.generator.formation import Lead
 from skygram.engine.generator.importance import Resampler, Weight
 from skygram.engine.generator.interpreter import Interpreter
 from skygram.engine.generator.nodes import Node
-from skygram.engine.generator.planner import Planner
+from skygram.engine.generator.planner import Planner, Prefer
 from skygram.engine.generator.recipes import Recipes, recipes_for
 from skygram.engine.generator.sortie import Sortie
 from skygram.engine.generator.teams import dispatch, muster, station_sites
@@ -27,14 +27,17 @@ _ATTEMPTS = 4
 """Candidates for a whole mission, which are dear."""
 
 
-def generate(name: str, tables: RuleTables, registry: Registry, rng: np.random.Generator) -> Sortie:
+def generate(
+    name: str, tables: RuleTables, registry: Registry, rng: np.random.Generator, prefer: Prefer | None = None
+) -> Sortie:
     """Fly a mission of the grammar, or one of its tactics by itself."""
     if name not in tables.missions and name not in tables.tactics:
         hint = did_you_mean(name, [*tables.missions, *tables.tactics])
+        hint += " A tactic that needs arguments is flown from a mission."
         raise InputError(f"the grammar has no mission or tactic '{name}' that it can fly", hint=hint)
     resampler: Resampler[Sortie] = Resampler(rng, _ATTEMPTS)
     with _collector_paused():
-        sortie = resampler.choose(partial(_attempt, name, recipes_for(tables, registry), registry, rng))
+        sortie = resampler.choose(partial(_attempt, name, recipes_for(tables, registry), registry, rng, prefer))
     sortie.candidates += resampler.drawn
     sortie.effective_sample_size += resampler.effective
     return sortie
@@ -52,12 +55,14 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _attempt(name: str, recipes: Recipes, registry: Registry, rng: np.random.Generator) -> tuple[Sortie, Weight]:
+def _attempt(
+    name: str, recipes: Recipes, registry: Registry, rng: np.random.Generator, prefer: Prefer | None
+) -> tuple[Sortie, Weight]:
     tables = recipes.tables
     world, mission = World(tables, rng), tables.missions.get(name)
     interpreter = Interpreter(world, registry, mission.places if mission else ())
     world.wind = cmath.rect(interpreter.number("wind"), rng.uniform(0, math.tau))
-    planner = Planner(interpreter, recipes)
+    planner = Planner(interpreter, recipes, prefer)
     sortie = _deploy(mission, planner) if mission else _deploy_tactic(name, planner)
     row = tables.symbols[mission.symbol] if mission else None
     if row:

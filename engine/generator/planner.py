@@ -1,10 +1,10 @@
 """Growing a team's tree from the top, leftmost first (§7.1), and rehearsing the nodes that factors judge."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from skygram.engine.errors import InputError
 from skygram.engine.flight import Brief, Goal, Limits, Manoeuvre, State, Trajectory
@@ -21,6 +21,9 @@ MOST_NODES = 200_000
 MOST_NESTING = 100
 """Of stages with factors inside one another."""
 
+Prefer: TypeAlias = Callable[[Sequence[Rule]], Sequence[Rule]]
+"""Narrows the rules that a node may choose from, as a test does to shrink a mission."""
+
 
 class Moment(NamedTuple):
     """A mover's state at a time, and what it can do from there."""
@@ -34,7 +37,8 @@ class Moment(NamedTuple):
 
 
 class Planner:
-    def __init__(self, interpreter: Interpreter, recipes: Recipes) -> None:
+    def __init__(self, interpreter: Interpreter, recipes: Recipes, prefer: Prefer | None = None) -> None:
+        self._prefer = prefer
         self.interpreter, self.recipes = interpreter, recipes
         self.world, self.tables, self.rng = interpreter.world, recipes.tables, interpreter.world.rng
         self.resampler: Resampler[Node] = Resampler(self.rng, max(int(interpreter.number("candidates")), 1))
@@ -79,6 +83,7 @@ class Planner:
 
     def choose(self, rules: Sequence[Rule]) -> Rule:
         """One of the rules, by their weights."""
+        rules = self._prefer(rules) if self._prefer else rules
         if len(rules) == 1:
             return rules[0]
         weights = [math.exp(-rule.cost) for rule in rules]

@@ -47,7 +47,7 @@ class Sortie:
 
     @cached_property
     def plane(self) -> Plane:
-        origin = self.tables.parameters.get("origin")
+        origin = self.world.origin
         if not origin:
             return Plane()
         if (
@@ -233,15 +233,14 @@ class Sortie:
     def _groups(self) -> tuple[Phrase, ...]:
         groups: list[Phrase] = []
         near = self.interpreter.number("together_within")
-        least_step = self.interpreter.number("together_above") * self._sampler.step
         for lead in self.leads.values() if self.tables.groups else ():
             first, *wingmen = lead.unit.members
             own = self._samples[first] if first in self.movers else None
             presences = [(self.movers[first], float(own.time[0]), float(own.time[-1]))] if own else []
             for member in filter(self.movers.__contains__, wingmen):
-                spans = layers.company(self._spells[member], self._samples[member], own, near, least_step)
+                spans = layers.company(self._spells[member], self._samples[member], own, near)
                 presences += [(self.movers[member], begin, end) for begin, end in spans]
-            groups += layers.groups_of(self.tables.groups[0], presences)
+            groups += layers.groups_of(self.tables.groups[0], presences, self._sampler.step)
         return tuple(groups)
 
 

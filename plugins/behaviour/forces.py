@@ -30,6 +30,8 @@ def units_of(world: World, who: Who) -> list[Unit]:
         name for team in (*teams, *(unit.team for unit in world.units)) for name in (team.side, team.role, team.name)
     }
     for name in listed(who):
+        if not isinstance(name, str):
+            raise InputError("expected a side, a role or a team, or a list of them")
         if name not in known:
             raise InputError(f"'{name}' is no side, role or team", hint=did_you_mean(name, known))
     return [unit for unit in world.units if is_one_of(unit, who)]

@@ -99,6 +99,7 @@ def test_required_verdicts_are_found_among_the_variants():
         (["oca", "--require", "spin=lost"], "It can be kept or broken"),
         (["orbit", "--sensor", "sonar"], "there is no sensor 'sonar'"),
         (["orbit", "--set", "simulation_step=0 s"], "simulation_step"),
+        (["orbit", "--set", "simulation_step=1e-7 s"], "more than 50,000,000 samples"),
         (["mine.sky"], "--grammar mine.sky"),
     ],
 )
@@ -111,10 +112,10 @@ def test_bad_input_is_explained(cli, tmp_path, arguments, message):
 DECOY = """
 import sneak_attack
 mission decoy {
-  place home  place target = offset(home, range: 170 nm)  place gate = along(home, target, ahead: 20 nm, aside: 40 nm)
+  place home  place target = offset(home, range: 170 nm)  place gate = along(home, target, ahead: 25 nm, aside: 55 nm)
   place waypoint = along(home, target, share: 0.8, aside: 50 nm)  place base = along(home, target, aside: 40 nm)
   team fighters : 4 fighter flies advance(to: target, stop: TURN_AT) then reverse then advance(to: home) { start: home }
-  team bombers : 2 bomber with 2 smart_bomb flies raid { start: base }
+  team bombers : 2 bomber with 2 smart_bomb flies raid { start: base  facing: gate  speed: 430 kt }
   team dump : 1 depot { side: red  start: target }
 }
 """

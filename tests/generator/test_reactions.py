@@ -98,6 +98,7 @@ def test_a_team_that_is_wiped_out_is_cut_short():
     assert run.log.end == max(event.time for event in run.log.events if event.kind == "kill")
 
 
-def test_a_misspelt_side_is_refused():
-    with pytest.raises(InputError, match="Did you mean 'blue'"):
-        fly('mission m { team a : 1 fighter flies plain  finally log_objective("safe", lost("bleu") < 1) }')
+@pytest.mark.parametrize(("who", "message"), [('"bleu"', "Did you mean 'blue'"), ("1", "expected a side")])
+def test_an_unknown_side_is_refused(who, message):
+    with pytest.raises(InputError, match=message):
+        fly(f'mission m {{ team a : 1 fighter flies plain  finally log_objective("safe", lost({who}) < 1) }}')
