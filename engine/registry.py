@@ -2,6 +2,8 @@
 
 import importlib.util
 import sys
+import traceback
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from importlib.metadata import entry_points
@@ -26,8 +28,8 @@ T = TypeVar("T")
 class Shelf(Mapping[str, T], Generic[T]):
     """The things of one kind that plugins registered, by name."""
 
-    def __init__(self, kind: str) -> None:
-        self.kind = kind
+    def __init__(self, kind: str, holds: type[T]) -> None:
+        self.kind, self.holds = kind, holds
         self.providers: dict[str, str] = {}
         self._items: dict[str, T] = {}
 
@@ -53,19 +55,19 @@ class Shelf(Mapping[str, T], Generic[T]):
 class Registry:
     """One engine's plugins: those installed, and then `plugins`, each a `.py` file, a module or an object.
 
-    A broken plugin is left out whole. If it is an installed one, `faults` says so and the rest still work.
+    A broken plugin is left out whole. If it is an installed one, that is a warning, and the rest still work.
     """
 
     def __init__(self, plugins: Iterable[object] = ()) -> None:
-        self.tactics: Shelf[TacticPlugin] = Shelf("tactic")
-        self.kinematics: Shelf[Kinematic] = Shelf("kinematic")
-        self.functions: Mapping[Scope, Shelf[Function]] = {scope: Shelf(scope) for scope in get_args(Scope)}
-        self.scorers: Shelf[Scorer] = Shelf("scorer")
-        self.learners: Shelf[Learner] = Shelf("learner")
-        self.sensors: Shelf[Sensor] = Shelf("sensor")
-        self.inferences: Shelf[Inference] = Shelf("inference")
-        self.formats: Shelf[Format] = Shelf("format")
-        self.grammars: Shelf[Path] = Shelf("grammar")
+        self.tactics = Shelf("tactic", TacticPlugin)
+        self.kinematics = Shelf("kinematic", Kinematic)
+        self.functions: Mapping[Scope, Shelf[Function]] = {scope: Shelf(scope, Function) for scope in get_args(Scope)}
+        self.scorers = Shelf("scorer", Scorer)
+        self.learners = Shelf("learner", Learner)
+        self.sensors = Shelf("sensor", Sensor)
+        self.inferences = Shelf("inference", Inference)
+        self.formats = Shelf("format", Format)
+        self.grammars = Shelf("grammar", Path)
         self.faults: list[InputError] = []
         self._manager = pluggy.PluginManager("skygram")
         self._manager.add_hookspecs(hooks)
@@ -75,6 +77,7 @@ class Registry:
                 self._load(point.name, point.load)
             except InputError as fault:
                 self.faults.append(fault)
+                warnings.warn(f"{fault.message}. It is left out.", stacklevel=1)
         for plugin in plugins:
             if isinstance(plugin, str | Path):
                 self._load(str(plugin), partial(_import_file, Path(plugin)))
@@ -89,10 +92,11 @@ class Registry:
     def _load(self, name: str, load: Callable[[], object]) -> None:
         try:
             offered = list(self._offers(name, load()))
-        except InputError:
-            raise
+        except InputError as error:
+            raise InputError(f"plugin '{name}' cannot be loaded: {error.message}", error.location, error.hint) from None
         except Exception as error:
-            raise InputError(f"plugin '{name}' is broken: {type(error).__name__}: {error}") from error
+            message = f"plugin '{name}' is broken: {type(error).__name__}: {error}"
+            raise InputError(message, _line_in(name, error)) from error
         seen: set[tuple[str, str]] = set()
         for shelf, key, _ in offered:
             if key in shelf or (shelf.kind, key) in seen:
@@ -112,12 +116,30 @@ class Registry:
             for hook in self._manager.get_hookcallers(plugin) or ():
                 items: list[Any] = []
                 hook(register=items.append)
-                shelf = getattr(self, hook.name.removeprefix("register_"))
                 for item in items:
-                    key = item.stem if isinstance(item, Path) else item.name
-                    yield (shelf[item.scope] if isinstance(item, Function) else shelf), key, item
+                    yield self._shelf_for(hook.name, item), item.stem if isinstance(item, Path) else item.name, item
         finally:
             self._manager.unregister(plugin)
+
+    def _shelf_for(self, hook: str, item: object) -> Shelf[Any]:
+        shelf = getattr(self, hook.removeprefix("register_"))
+        wanted = shelf.holds if isinstance(shelf, Shelf) else Function
+        if not isinstance(item, wanted):
+            raise TypeError(f"{hook} takes {wanted.__name__}, not {type(item).__name__}")
+        if not isinstance(item, Function):
+            return shelf
+        if item.scope not in self.functions:
+            raise ValueError(f"the scope '{item.scope}' of '{item.name}' is none of {', '.join(self.functions)}")
+        return self.functions[item.scope]
+
+
+def _line_in(file: str, error: Exception) -> Location | None:
+    """The line of a one-file plugin that an exception last passed through."""
+    path = Path(file).absolute()
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == path]
+    if isinstance(error, SyntaxError) and Path(error.filename or "") == path:
+        lines.append(error.lineno)
+    return Location(file, lines[-1] or 0) if lines else None
 
 
 def _itself(plugin: object) -> object:
@@ -127,7 +149,7 @@ def _itself(plugin: object) -> object:
 def _import_file(path: Path) -> object:
     spec = importlib.util.spec_from_file_location(f"skygram_plugin_{path.stem}", path)
     if not path.is_file() or spec is None or spec.loader is None:
-        raise InputError("a plugin must be a Python file that exists", Location(str(path)))
+        raise InputError("a plugin must be a Python file that exists")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
