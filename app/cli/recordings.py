@@ -1,6 +1,5 @@
 """`skygram convert` and `skygram info`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,12 +52,12 @@ def info(
     plugins: Plugins = None,
 ) -> None:
     """Say what a recording holds, and what was dropped and why."""
-    from skygram.engine.files import check_outputs, write_text
+    from skygram.engine.files import check_outputs, write_json
     from skygram.recordings import info
 
     check_outputs([json_file], recordings)
     with showing("Reading") as progress:
         inventory = info(recordings, reading=reading, plugins=plugins or (), progress=progress)
     if json_file:
-        write_text(json_file, json.dumps(inventory.to_json(), indent=1) + "\n")
+        write_json(json_file, inventory.to_json())
     typer.echo(inventory.text(every_track))
