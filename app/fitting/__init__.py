@@ -19,6 +19,7 @@ from skygram.engine.tables import RuleTables
 from skygram.fitting.alignment import Alignment
 from skygram.fitting.estimates import LEAST_OBSERVATIONS, Estimate, estimate
 from skygram.fitting.tally import Tally
+from skygram.folders import PLAN, TRUTH, companion
 from skygram.grammars import Grammar, GrammarLike, load_grammar
 from skygram.parsing import PlanLike, analyse
 from skygram.plans import read_plan
@@ -40,15 +41,7 @@ class Example:
     def beside(cls, recording: str | Path, *, truth: bool = True) -> "Example":
         """A recording such as NAME.acmi, with NAME.truth.json and NAME.plan.toml where they exist."""
         path = Path(recording)
-        return cls(path, _companion(path, ".truth.json") if truth else None, _companion(path, ".plan.toml"))
-
-
-def _companion(recording: Path, suffix: str) -> Path | None:
-    """A recording may have two suffixes, as in NAME.zip.acmi and NAME.csv.gz."""
-    stem = Path(recording.stem)
-    name = stem.stem if stem.suffix.lower() in (".zip", ".txt", format_suffix(recording)) else stem.name
-    companion = recording.parent / (name + suffix)
-    return companion if companion.is_file() else None
+        return cls(path, companion(path, TRUTH) if truth else None, companion(path, PLAN))
 
 
 @frozen(eq=False)
