@@ -7,7 +7,6 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from skygram.archives import format_suffix
 from skygram.dsl import Source, compile_sources, library
 from skygram.dsl.rewriting import rewritten
 from skygram.engine.errors import InputError, Location, did_you_mean
