@@ -40,6 +40,10 @@ def read_traces(document: Any, path: Path | None = None) -> Lesson:
             raise InputError(message, location, did_you_mean(step, stored.eventually))
 
     names = [*stored.never, *stored.eventually, *stored.guards.values()]
+    spelling = {name.strip().casefold(): name for name in names}
+    for name in sorted({name for trace in stored.traces for _, true in trace.runs for name in true} - set(names)):
+        if meant := spelling.get(name.strip().casefold()):
+            raise InputError(f"a run names '{name}', which would not count as '{meant}'", location, "Spell them alike.")
     prefix = f"{path.name} " if path else ""
     examples = [
         _example(f"{prefix}trace {number}", trace, names, location) for number, trace in enumerate(stored.traces, 1)

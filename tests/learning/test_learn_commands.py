@@ -187,3 +187,21 @@ main(["learn", "train", "lstm-objectives", {str(traces)!r}, "-o", {str(tmp_path 
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert (result.returncode, "a before b" in result.stdout) == (2, True)
     assert "pip install 'skygram[networks]'" in result.stderr
+
+
+def test_the_tables_come_with_their_baselines_and_missions(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr("skygram.learning.missions.VARIANTS", "CFFN")
+    monkeypatch.setattr("skygram.plugins.learning.specification.sampling.DRAWS", 10)
+    monkeypatch.setattr("skygram.plugins.learning.specification.sampling.GROWTH", (1,))
+    result = cli("learn", "tables", "--no-networks", "--keep", tmp_path, "--json", tmp_path / "tables.json")
+    phases, _, objectives = json.loads((tmp_path / "tables.json").read_text())["tables"]
+    rows = {name: figures for name, *figures in objectives["rows"]}
+    assert rows["commonest class"][2:] == [0.75, 0.5]
+    assert rows["spec, on its training set"][2:] == [1, 1]
+    assert phases["rows"][0][1] < 0.7 < 0.9 < phases["rows"][1][1]
+    assert "labelled by the simulator" in result.out
+    assert len(list(tmp_path.glob("*.labels.json"))) == 4
+
+
+def test_validate_sets_the_baseline_beside_the_accuracy(cli, traces):
+    assert "1.000 right (commonest label: 0.923)" in cli("learn", "validate", "spec", traces).out

@@ -167,6 +167,14 @@ def test_the_sampler_agrees_with_enumeration(prior, likelihood):
     assert total_variation(as_mapping(exact), as_mapping(sampled)) < 0.02
 
 
+@pytest.mark.parametrize("prior", ["chains", "forest"])
+def test_clauses_keep_their_probabilities_where_most_formulas_are_never_visited(prior):
+    """Exact weights mend a biased move in a small case, and only here would one show."""
+    document = {"never": list("STUVW"), "eventually": list("abcde"), "traces": [trace(True, *"abcde")] * 2}
+    exact, sampled = (posterior_of(document, prior=prior, method=method) for method in ("exact", "sample"))
+    assert max(abs(p - sampled.clauses.get(clause, 0)) for clause, p in exact.clauses.items()) < 0.04
+
+
 def test_deep_forests_keep_every_pair():
     chosen = {"prior": "forest", "likelihood": "complexity", "inclusion": 0.2, "cut": 0.5}
     found = as_mapping(posterior_of(FOUR_STEPS, **chosen))
@@ -246,6 +254,7 @@ def test_too_few_chains_are_reported():
         ({"never": [], "eventually": []}, {}, "no candidates"),
         ({"never": ["T", "T"]}, {}, "listed twice"),
         ({"guards": {"z": "P"}}, {}, "'z' has a guard"),
+        ({"traces": [trace(True, "A")]}, {}, "would not count as 'a'"),
         ({"traces": []}, {}, "traces"),
         ({"traces": [{"acceptable": True, "runs": [[0, ["a"]]]}]}, {}, "trace 1 has no steps"),
         ({"traces": [{"acceptable": "no", "runs": [[1, []]]}]}, {}, r"traces\[0\].acceptable"),

@@ -34,7 +34,7 @@ def graft(parents: Ints, rng: np.random.Generator) -> Ints:
     """Move a step with all its descendants under another step, or make it a root."""
     count, n = parents.shape
     moved = parents.copy()
-    moved[np.arange(count), rng.integers(n, size=count)] = np.minimum(rng.integers(n + n // 2 + 1, size=count), n)
+    moved[np.arange(count), rng.integers(n, size=count)] = rng.integers(n + 1, size=count)
     return np.where(acyclic(moved)[:, None], moved, parents)
 
 
@@ -49,10 +49,13 @@ def splice(parents: Ints, rng: np.random.Generator) -> Ints:
     children = parents == step[:, None]
     moved = np.where(children, parents[rows, step, None], parents)
     alone = other == step
-    above = (rng.random(count) < 0.6) & ~alone
+    heads = rng.random(count) < 0.5
+    above = heads & ~alone
     moved[rows, step] = np.where(above, moved[rows, other], np.where(alone, n, other))
     moved[rows[above], other[above]] = step[above]
-    return np.where(children.sum(axis=1, keepdims=True) > 1, parents, moved)
+    # Half the draws of `alone` are wasted, so that every place is offered equally often.
+    stays = (children.sum(axis=1) > 1) | (alone & heads)
+    return np.where(stays[:, None], parents, moved)
 
 
 def rearrange(parents: Ints, turn: int, rng: np.random.Generator) -> Ints:

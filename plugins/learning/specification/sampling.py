@@ -131,14 +131,15 @@ def _estimate(evidence: Evidence, included: Bools, parents: Ints) -> tuple[Formu
 def _sharpen(frequency: Floats, log_weight: Floats) -> Floats:
     """Share the visits of the best formulas among them by their exact weights, which removes their sampling noise.
 
-    That is sound only as far down the ranking as few formulas were missed. Those that just one population found
-    show how many were (Good, 1953). The rest keep their frequencies.
+    That is sound only as far down the ranking as few formulas were missed. The visits to those that just one
+    population found show how much was missed (Good, 1953). The rest keep their frequencies.
     """
     ranking = np.argsort(-log_weight, kind="stable")
     weight = np.exp(log_weight[ranking] - log_weight.max())
     rare = (frequency[:, ranking] > 0).sum(axis=0) == 1
-    covered = np.flatnonzero(np.cumsum(weight * rare) <= TOLERANCE * np.cumsum(weight))
     probability = frequency.mean(axis=0)
+    visits = probability[ranking]
+    covered = np.flatnonzero(np.cumsum(visits * rare) <= TOLERANCE * np.cumsum(visits))
     if len(covered):
         head = slice(covered[-1] + 1)
         probability[ranking[head]] = probability[ranking[head]].sum() * weight[head] / weight[head].sum()
