@@ -1,4 +1,6 @@
 from .authoring import new_grammar as new_grammar
+from .batches import debrief_each as debrief_each
+from .batches import montecarlo as montecarlo
 from .bookmarks import write_bookmarks as write_bookmarks
 from .debriefing import Debrief as Debrief
 from .debriefing import debrief as debrief

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skygram.cli._options import Grammars, JsonFile, PlanFile, Plugins, Recordings, Settings, pairs
+from skygram.cli._options import (
+    Grammars,
+    JsonFile,
+    PlanFile,
+    Plugins,
+    Recordings,
+    Scheduler,
+    Settings,
+    WorkerCount,
+    pairs,
+)
 from skygram.cli._reading import with_reading
 from skygram.engine.errors import InputError, Location
 from skygram.progress import showing
@@ -19,11 +29,16 @@ commands = typer.Typer()
 @commands.command()
 @with_reading
 def debrief(
-    recordings: Recordings,
     reading: "Reading",
+    recordings: Annotated[
+        list[Path] | None, typer.Argument(metavar="RECORDING...", help="The files of one sortie.")
+    ] = None,
     grammar: Grammars = None,
     plan: PlanFile = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="PAGE.html", help="Write the page.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="PAGE.html", help="Write the page. With --each, a folder.")
+    ] = None,
+    each: Annotated[Path | None, typer.Option(metavar="DIR", help="Debrief every sortie in this folder.")] = None,
     json: JsonFile = None,
     bookmarks: Annotated[
         Path | None, typer.Option(metavar="FILE.acmi", help="Write the recording with the findings as bookmarks.")
@@ -38,9 +53,33 @@ def debrief(
         float, typer.Option(min=0.5, max=1, metavar="P", help="A model that is less sure says unknown.")
     ] = 0.5,
     settings: Settings = None,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
     plugin: Plugins = None,
 ) -> None:
     """Score a sortie: phases, activities, objectives, contracts and focal points."""
+    if each:
+        from skygram.batches import debrief_each
+
+        if not output or recordings or json or bookmarks or labels or model:
+            raise InputError("--each needs -o DIR, and takes no recording, --json, --bookmarks, --labels or --model")
+        with showing("Scoring") as progress:
+            index = debrief_each(
+                each,
+                output,
+                grammar or (),
+                plan=plan,
+                settings=pairs(settings),
+                reading=reading,
+                workers=workers,
+                scheduler=scheduler,
+                plugins=plugin or (),
+                progress=progress,
+            )
+        typer.echo(index)
+        return
+    if not recordings:
+        raise InputError("name a recording, or a folder with --each")
     from skygram.debriefing import debrief, write_debrief
     from skygram.engine.files import check_outputs, write_text
     from skygram.inventory import printable

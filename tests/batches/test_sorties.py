@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from skygram.simulation import simulate
+
+
+@pytest.fixture
+def week(hop, tmp_path):
+    """Two sorties, one with a plan of its own, and a corrupt file."""
+    folder = tmp_path / "week"
+    simulate("hop", hop, seed=1).write(folder / "index.zip.acmi", plan=folder / "index.plan.toml")
+    simulate("hop", hop, seed=2).write(folder / "<b>2026.03.01.csv", truth=folder / "<b>2026.03.01.truth.json")
+    (folder / "crashed.acmi").write_bytes(b"PK\x03\x04 and no more")
+    (folder / "notes.md").write_text("not a recording")
+    return folder
+
+
+def test_each_sortie_gets_a_page_and_a_bad_file_stops_nothing(cli, hop, week, tmp_path):
+    result = cli("debrief", "--each", week, "--grammar", hop, "-o", tmp_path / "out", "--workers", 1)
+    assert result.status == 0
+    assert "Debriefed 2 of 3 sorties." in result.out
+    assert "crashed" in result.out
+    assert json.loads((tmp_path / "out/index_.json").read_text())["objectives"]["quick"]["verdict"] == "achieved"
+    assert (tmp_path / "out/<b>2026.03.01.html").is_file()
+    index = (tmp_path / "out/index.html").read_text()
+    assert all(words in index for words in ("By sortie", "By pilot", "HOP 2", "Not debriefed", "&lt;b&gt;2026"))
+    assert "<b>" not in index
+
+
+def test_only_what_changed_is_done_again(cli, hop, week, tmp_path):
+    def stamps():
+        cli("debrief", "--each", week, "--grammar", hop, "-o", tmp_path / "out", "--workers", 1)
+        return {page.name: page.stat().st_mtime_ns for page in (tmp_path / "out").glob("*.html")}
+
+    before = stamps()
+    with (week / "index.plan.toml").open("a") as plan:
+        plan.write("# corrected\n")
+    assert {name for name, stamp in stamps().items() if stamp != before[name]} == {"index.html", "index_.html"}
+
+
+def test_a_shared_plan_serves_those_without_their_own(cli, hop, week, tmp_path):
+    (tmp_path / "shared.toml").write_text('mission = "hop"\n[roles]\npair = ["NOBODY*"]\n')
+    options = "--grammar", hop, "--plan", tmp_path / "shared.toml", "--workers", 1
+    result = cli("debrief", "--each", week, *options, "-o", tmp_path / "out")
+    assert "Debriefed 1 of 3" in result.out
+    assert "NOBODY" in result.out
+
+
+def test_the_output_is_never_the_folder_of_recordings(cli, week):
+    assert cli("debrief", "--each", week, "-o", week).status == 2
+    assert cli("debrief", "--each", week).status == 2
