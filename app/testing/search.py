@@ -6,6 +6,7 @@ import numpy as np
 from attrs import evolve
 
 from skygram.engine.account import Phrase, company_of
+from skygram.engine.arrays import Ints
 from skygram.engine.model import Model
 from skygram.engine.parser.activities import parse_activities
 from skygram.engine.parser.flights import Flight
@@ -24,7 +25,7 @@ def mission_costs(run: Simulation, mission: str) -> tuple[float, float]:
     model, flown = true_model(run), run.account.mission
     assert flown is not None
     teams = [phrase for phrase in flown.walk() if model.tables.symbols[phrase.symbol].team]
-    teams = [_on_samples(model, team, _by_seniority(model, team.movers)) for team in teams]
+    teams = [_completed(model, _on_samples(model, team, _by_seniority(model, team.movers))) for team in teams]
     flights = [Flight(team.movers, None, None) for team in teams]
     parser = MissionParser(model, flights, [_cuts(model, team) for team in teams], model.scene.parameters["beam"])
     castings = parser.castings(model.tables.missions[mission])
@@ -66,7 +67,16 @@ def _on_samples(model: Model, phrase: Phrase, movers: tuple[int, ...]) -> Phrase
     return evolve(phrase, movers=movers, begin=begin, end=end, children=children)
 
 
-def _cuts(model: Model, team: Phrase) -> np.ndarray:
+def _completed(model: Model, phrase: Phrase) -> Phrase:
+    """Where a track ends in mid-script, the generator just stops. The parser must account for the rest as unseen."""
+    if model.is_token(phrase.symbol) or phrase.rule is None:
+        return phrase
+    rest = phrase.rule.children[len(phrase.children) :]
+    unseen = (Phrase(symbol, phrase.movers, phrase.end, phrase.end, departure="unseen") for symbol in rest)
+    return evolve(phrase, children=(*(_completed(model, child) for child in phrase.children), *unseen), departure=None)
+
+
+def _cuts(model: Model, team: Phrase) -> Ints:
     times = [time for phrase in down_to_tokens(model, team) for time in (phrase.begin, phrase.end)]
     tracks, lead = model.scene.tracks, team.movers[0]
     return np.unique(tracks.sample_at(lead, np.array([tracks.begins[lead], *times, tracks.ends[lead]])))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from skygram.authoring import list_library
+from skygram.authoring import list_library, new_grammar
 from skygram.engine.api import ANGLE, NUMBER, Function, Kinematic, hookimpl
 from skygram.plugins.kinematics.fitting import misfit_straight
 from skygram.plugins.kinematics.flying import fly_straight
@@ -61,7 +61,7 @@ def outcomes(text, folder, examples, only=()):
 
 
 def test_each_file_of_the_library_is_tested_or_is_a_part_of_one_that_is():
-    assert {entry.name for entry in list_library()} - {"contest"} <= {*FLOWN, *PARTS}
+    assert {entry.name for entry in list_library()} <= {*FLOWN, *PARTS}
 
 
 @pytest.mark.parametrize("grammar", FLOWN)
@@ -69,6 +69,10 @@ def test_a_library_grammar_obeys_the_laws(grammar):
     assert [
         str(outcome) for outcome in Suite(grammar, examples=2, patience=0).run() if outcome.status != "passed"
     ] == []
+
+
+def test_the_template_of_a_new_grammar_obeys_the_laws(tmp_path):
+    assert {outcome.status for outcome in Suite(new_grammar(tmp_path / "raid.sky"), examples=2).run()} == {"passed"}
 
 
 def test_the_grammar_in_which_faults_are_planted_is_sound(tmp_path):

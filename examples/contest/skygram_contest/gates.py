@@ -36,7 +36,8 @@ class Gate(NamedTuple):
     """Seconds after the first gate."""
 
     def call(self) -> Call:
-        return Call(OFF_GATE.name, tuple(map(Constant, self)), text=f"off_gate({self.name})")
+        fields: tuple[Any, ...] = self
+        return Call(OFF_GATE.name, tuple(map(Constant, fields)), text=f"off_gate({self.name})")
 
     def offsets(self, scene: Scene) -> Vectors:
         """For each sample, the metres beyond the gate plus `1j` times those to the right of its centre."""

@@ -70,10 +70,11 @@ def test_a_gate_is_missed_outside_its_posts_and_a_wider_one_is_not(run):
     assert times["SC1"] != "missed"
 
 
-def test_no_gate_counts_when_the_route_is_flown_backwards(run):
+def test_a_gate_does_not_count_backwards(run):
+    """Only the procedure turn crosses its gate both ways."""
     (track,) = run.recording.tracks
     _, times = gate_times(evolve(run.recording, tracks=(evolve(track, position=track.position[::-1].copy()),)))
-    assert [gate for gate, time in times.items() if time != "missed"] == []
+    assert [gate for gate, time in times.items() if time != "missed"] == ["TP2"]
 
 
 def test_a_gate_crossed_out_of_turn_does_not_forfeit_those_before_it():
