@@ -1,6 +1,7 @@
 """Debriefing every sortie in a folder."""
 
 import hashlib
+import os
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -108,6 +109,9 @@ def debrief_each(
         return "page" in row and (output / row["page"]).is_file()
 
     rows = dict(zip(found, complete(output, jobs, Workers(workers, scheduler), progress, stands), strict=True))
+    # The index is passed around, so it does not say where on this machine the recordings lie.
+    for row in (row for row in rows.values() if "error" in row):
+        row["error"] = row["error"].replace(f"{folder}{os.sep}", "")
     write_text(output / f"{INDEX}.html", index_page(folder.name, rows))
     return Index(rows, output / f"{INDEX}.html")
 

@@ -1,6 +1,7 @@
 """The mission layer (§8.3): each flight is parsed as each team's sequence, then the teams are parsed as a set."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
@@ -25,7 +26,7 @@ Places = Mapping[str, tuple[float, float]]
 _BINDINGS = 6
 """The most ways of placing the places that are tried."""
 _RIVALS = 4
-"""With a finite beam: the most flights that are tried as each team."""
+"""With a finite beam, each team tries this many flights, and up to twice as many. So many castings are kept."""
 _NAMED = 25.0
 """What is taken off a flight's cost as the team that the plan names it for, so that it is never left out."""
 
@@ -114,11 +115,7 @@ class MissionParser:
         return (team.side == mission.teams[0].side) == (flight.side == flying)
 
     def _cast(self, model: Model, mission: Mission, auditions: Sequence[_Audition]) -> Iterator[Casting]:
-        by_team: dict[int, list[_Audition]] = {}
-        for audition in sorted(auditions, key=lambda audition: audition.cost):
-            rivals = by_team.setdefault(audition.rule.parent, [])
-            if len(rivals) < _RIVALS or math.isinf(self.beam):
-                rivals.append(audition)
+        by_team = _shortlists(auditions, exact=math.isinf(self.beam))
         lanes = list(dict.fromkeys(a.flight for rivals in by_team.values() for a in rivals))[:MOST_MEMBERS]
         named = sum(1 << bit for bit, lane in enumerate(lanes) if self.flights[lane].role)
         tracks = model.scene.tracks
@@ -132,6 +129,18 @@ class MissionParser:
         for row in np.argsort(costs, kind="stable")[:_RIVALS].tolist():
             if math.isfinite(costs[row]):
                 yield Casting(mission, trees.phrase(row), model.places, float(costs[row]))
+
+
+def _shortlists(auditions: Sequence[_Audition], exact: bool) -> dict[int, list[_Audition]]:
+    """Each team's best few flights. Teams with like scripts want the same ones, so each adds a place to the lists."""
+    by_team: dict[int, list[_Audition]] = defaultdict(list)
+    for audition in sorted(auditions, key=lambda audition: audition.cost):
+        by_team[audition.rule.parent].append(audition)
+    if exact:
+        return by_team
+    wanted = Counter(audition.flight for ranked in by_team.values() for audition in ranked[:2])
+    room = {team: _RIVALS + min(wanted[ranked[0].flight], _RIVALS) for team, ranked in by_team.items()}
+    return {team: ranked[: room[team]] for team, ranked in by_team.items()}
 
 
 def _tokens(auditions: Sequence[_Audition], lanes: Sequence[int]) -> Trees:
