@@ -131,7 +131,7 @@ def simulate(
     Raises `InputError` if a clause or a requirement cannot be met.
     """
     plugins = tuple(plugins)
-    loaded = load_grammar(grammar or _library_for(mission, plugins), settings=settings, plugins=plugins)
+    loaded = load_grammar(grammar or library_for(mission, plugins), settings=settings, plugins=plugins)
     chosen = loaded.registry.sensors.named(sensor) if sensor else None
     flying, sensing = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(2))
     run = _search(mission, loaded, require, flying) if require else _fly(mission, loaded, flying)
@@ -144,7 +144,8 @@ def variants(grammar: Grammar) -> list[dict[str, str]]:
     return [dict(zip(cases, chosen, strict=True)) for chosen in islice(product(*cases.values()), MOST_TRIES)]
 
 
-def _library_for(mission: str, plugins: Iterable[object]) -> str:
+def library_for(mission: str, plugins: Iterable[object]) -> str:
+    """The library grammar that holds a mission or a tactic of this name."""
     if mission.endswith(".sky"):
         raise InputError(f"'{mission}' is a file, not a mission", hint=f"Write NAME --grammar {mission}.")
     known = library(Registry(plugins))
