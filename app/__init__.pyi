@@ -4,6 +4,7 @@ from .batches import montecarlo as montecarlo
 from .bookmarks import write_bookmarks as write_bookmarks
 from .debriefing import Debrief as Debrief
 from .debriefing import debrief as debrief
+from .drafting import draft_plan as draft_plan
 from .engine.errors import InputError as InputError
 from .engine.formats import Reading as Reading
 from .engine.recording import Event as Event

@@ -76,7 +76,9 @@ def _on_cluster(jobs: Mapping[str, Job], address: str) -> Iterator[tuple[str, Ro
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a cluster needs Dask", hint="Install skygram with the extra [cluster].") from None
+        raise InputError(
+            "a cluster needs Dask", hint="In skygram's source folder, run: pip install '.[cluster]'"
+        ) from None
     with ExitStack() as stack:
         try:
             client = stack.enter_context(closing(Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)))

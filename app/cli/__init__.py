@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import pkgutil
 import sys
 import warnings
 from importlib import import_module
@@ -10,6 +9,12 @@ from importlib import import_module
 import typer
 
 from skygram.engine.errors import InputError
+
+_MODULES = (
+    *("demo", "parse", "debrief", "simulate", "plot", "recordings", "situations"),
+    *("montecarlo", "fit", "learn", "authoring", "testing"),
+)
+"""In the order of the help."""
 
 
 def build() -> typer.Typer:
@@ -20,9 +25,8 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            app.add_typer(import_module(f"{__name__}.{module.name}").commands)
+    for module in _MODULES:
+        app.add_typer(import_module(f"{__name__}.{module}").commands)
     return app
 
 
