@@ -112,8 +112,13 @@ class Registry:
     def _offers(self, name: str, plugin: object) -> Iterator[tuple[Shelf[Any], str, Any]]:
         self._manager.register(plugin, name)
         try:
-            self._manager.check_pending()
-            for hook in self._manager.get_hookcallers(plugin) or ():
+            implemented = self._manager.get_hookcallers(plugin)
+            if not implemented:
+                raise InputError("it implements no hook", hint="Mark each `register_...` function with @hookimpl.")
+            for hook in implemented:
+                if not hook.has_spec():
+                    known = [name for name in vars(hooks) if name.startswith("register_")]
+                    raise InputError(f"there is no hook '{hook.name}'", hint=did_you_mean(hook.name, known))
                 items: list[Any] = []
                 hook(register=items.append)
                 for item in items:

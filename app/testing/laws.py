@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import TypeAlias
 
+from skygram.engine.errors import InputError
 from skygram.engine.generator.importance import UnmetError
 from skygram.engine.measures import Agreement, Span, agreement, structure
 from skygram.engine.recording import Recording
 from skygram.engine.situation import Node, Situation
+from skygram.grammars import Grammar
 from skygram.parsing import parse
 from skygram.testing.case import Case
 from skygram.testing.search import activity_costs, mission_costs
@@ -44,6 +46,8 @@ def flyable(case: Case) -> None:
 
 def parses_back(case: Case) -> None:
     """From the recording alone, the parser names the mission, and for most of the time the tactics that were flown."""
+    if not is_recognisable(case.grammar, case.mission):
+        raise InputError(f"'{case.mission}' is no activity, so it can be recognised only within a mission")
     found, truth = case.analysis.situation, case.simulation.truth
     if case.mission in case.grammar.tables.missions and found.trees[0].mission != case.mission:
         read = f"the mission '{found.trees[0].mission}'" if found.trees[0].mission else "no mission at all"
@@ -101,6 +105,11 @@ LAWS: Mapping[str, Law] = MappingProxyType(
         )
     }
 )
+
+
+def is_recognisable(grammar: Grammar, name: str) -> bool:
+    """Whether the parser looks for this mission or tactic by itself."""
+    return name in grammar.tables.missions or name in grammar.tables.activity_names
 
 
 def _outermost(case: Case) -> list[str]:

@@ -21,7 +21,7 @@ from skygram.engine.evaluation import UndecidableError
 from skygram.grammars import Grammar, load_grammar
 from skygram.testing.case import Case, subjects
 from skygram.testing.clauses import properties
-from skygram.testing.laws import LAWS, BrokenError, Law
+from skygram.testing.laws import LAWS, BrokenError, Law, is_recognisable
 from skygram.testing.strategies import cases
 
 _MOST_KEPT = 200
@@ -99,6 +99,8 @@ class Suite:
         """Put one law or property to the given case, or else to `examples` of them."""
         if name in self._waived:
             return Outcome(mission, name, "skipped", "the grammar waives it")
+        if name == "parses_back" and not is_recognisable(self.grammar, mission):
+            return Outcome(mission, name, "skipped", "the tactic is recognised only within a mission")
         trial = _Trial(self._laws(mission)[name], self._patience)
         if case:
             trial.fails(case)

@@ -67,7 +67,7 @@ def test_each_file_of_the_library_is_tested_or_is_a_part_of_one_that_is():
 @pytest.mark.parametrize("grammar", FLOWN)
 def test_a_library_grammar_obeys_the_laws(grammar):
     assert [
-        str(outcome) for outcome in Suite(grammar, examples=2, patience=0).run() if outcome.status != "passed"
+        str(outcome) for outcome in Suite(grammar, examples=3, patience=0).run() if outcome.status != "passed"
     ] == []
 
 

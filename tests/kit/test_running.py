@@ -137,6 +137,12 @@ def test_bad_input_is_refused(cli, drill, clauses, options, words):
     assert (result.status, words in result.err) == (2, True)
 
 
+def test_a_law_that_is_waived_or_does_not_apply_is_skipped(cli, drill):
+    path = drill('} parameter waived_laws = ["flyable"]  review drill {')
+    result = cli("test", path, "--mission", "jink", "--only", "flyable", "--only", "parses_back")
+    assert (result.status, result.out.count("skipped")) == (0, 2)
+
+
 def test_pytest_collects_grammars_and_prints_the_replay(pytester, drill):
     properties = "property high { never altitude < 3000 ft }  property fast { eventually speed > 100 kt }"
     pytester.makefile(".sky", checked=DRILL % properties, ignored="# no property here\n" + DRILL % "")

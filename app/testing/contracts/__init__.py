@@ -50,7 +50,7 @@ def conformance(
         registry = Registry([plugin])
         providers = {provider for shelf in registry.shelves for provider in shelf.providers.values()} - installed
     if not providers:
-        raise InputError("the plugin registers nothing", hint="Mark each `register_...` function with @hookimpl.")
+        raise InputError("the plugin registers nothing", hint="Its hooks must call `register`.")
     bench = Bench(registry, grammar, calls or {})
     for shelf in registry.shelves:
         for name, item in shelf.items():
