@@ -7,6 +7,7 @@ give every aircraft's longitude, latitude and height once a second.
 """
 
 import argparse
+import os
 import subprocess
 import time
 
@@ -51,7 +52,7 @@ def rate(mission, runs=40):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bluesky", metavar="PYTHON")
+    parser.add_argument("--bluesky", metavar="PYTHON", default=os.environ.get("SKYGRAM_BLUESKY"))
     python, peer = parser.parse_args().bluesky, None
     if python:
         output = subprocess.run([python, "-c", BLUESKY], capture_output=True, text=True, check=True).stdout

@@ -16,7 +16,7 @@ from skygram.batches.study_report import report, summary
 from skygram.batches.trials import Trial
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.files import replacing, write_json, write_text
-from skygram.simulation import _library_for as library_for
+from skygram.simulation import library_for
 from skygram.workers import Workers
 
 FORMAT = "skygram.study/1"
