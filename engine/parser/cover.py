@@ -213,7 +213,8 @@ def _best_path(
             for tree in range(low, high):
                 reached = cut if table < 0 else lasts[tree]
                 cost = so_far + prices[arc, int(reached in (first, last))] + (0.0 if table < 0 else costs[tree])
-                if cost < best[target, reached - first]:
+                # Of equal paths the first wins, so that rounding never chooses.
+                if cost < best[target, reached - first] - 1e-9:
                     best[target, reached - first] = cost
                     at = reached - first
                     via[target, at, 0], via[target, at, 1], via[target, at, 2] = arc, tree, cut
