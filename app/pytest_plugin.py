@@ -35,7 +35,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "GrammarFi
 
 class GrammarFile(pytest.File):
     def collect(self) -> Iterator["Check"]:
-        pytest.importorskip("hypothesis", reason="testing a grammar needs Hypothesis: pip install 'skygram[testing]'")
+        pytest.importorskip("hypothesis", reason="testing a grammar needs Hypothesis, from skygram's extra `testing`")
         from skygram.testing import Suite
 
         config = self.config

@@ -32,7 +32,7 @@ def run_tests(
 ) -> None:
     """Test a grammar's laws and properties on simulated missions. The exit status is 1 if any fails."""
     if not find_spec("hypothesis"):
-        raise InputError("testing needs Hypothesis", hint="Install it: pip install 'skygram[testing]'")
+        raise InputError("testing needs Hypothesis", hint="In skygram's source folder, run: pip install '.[testing]'")
     if output and not replay:
         raise InputError("-o writes one case", hint="Name it with --replay.")
     from skygram.engine.files import check_outputs

@@ -1,4 +1,4 @@
-"""Property-based testing of grammars and plugins. It needs Hypothesis: `pip install 'skygram[testing]'`."""
+"""Property-based testing of grammars and plugins. It needs Hypothesis, from the extra `testing`."""
 
 from skygram.testing.case import Case
 from skygram.testing.clauses import properties

@@ -185,7 +185,8 @@ class _Trial:
 def _described(case: Case) -> str:
     run = case.simulation
     variant = "".join(f", {name}={value}" for name, value in case.grammar.settings.items())
-    sizes = Counter(f"{track.side} {track.properties.get('Name', track.kind)}" for track in run.recording.tracks)
+    members = (track for track in run.recording.tracks if track.kind != "weapon")
+    sizes = Counter(f"{track.side} {track.properties.get('Name', track.kind)}" for track in members)
     minutes, seconds = divmod(round(run.log.end), 60)
     who = ", ".join(f"{size} {what}" for what, size in sizes.most_common())
     return f"Smallest case: {case.mission}{variant}, {minutes} min {seconds} s, with {who}"
