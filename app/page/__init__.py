@@ -35,6 +35,7 @@ def render(debrief: Debrief) -> str:
 
 
 def write_page(debrief: Debrief, path: str | Path) -> None:
+    """Write the debrief as one HTML file that needs no server and no network."""
     write_text(Path(path), render(debrief))
 
 
