@@ -1,6 +1,5 @@
 """Scoring a sortie: activities, phases, objectives, contracts, and the moments worth discussing."""
 
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from skygram.engine.formats import Reading
 from skygram.engine.recording import Event
 from skygram.engine.review import Review
 from skygram.engine.scoring import pooled
+from skygram.folders import sortie_name
 from skygram.grammars import GrammarLike
 from skygram.labels import Labels, read_labels
 from skygram.parsing import Analysis, PlanLike, analyse
@@ -39,7 +39,7 @@ def debrief(
     """
     analysis = analyse(recording, grammar, plan=plan, settings=settings, reading=reading, plugins=plugins)
     first = recording[0] if isinstance(recording, list | tuple) else recording
-    return evolve(score(analysis, labels), name=_stem(Path(first)) if isinstance(first, str | Path) else None)
+    return evolve(score(analysis, labels), name=sortie_name(Path(first)) if isinstance(first, str | Path) else None)
 
 
 def score(analysis: Analysis, labels: str | Path | Labels | None = None) -> Debrief:
@@ -61,8 +61,3 @@ def review_of(analysis: Analysis, labels: Labels | None = None) -> Review:
         scene = evolve(scene, events=tuple(sorted(events, key=lambda event: event.time)))
     phases = {phase.name: (phase.begin, phase.end) for phase in labels.phases} if labels else {}
     return Review(scene, analysis.situation, grammar.tables, grammar.registry.functions["signal"], phases)
-
-
-def _stem(path: Path) -> str:
-    """`sortie.zip.acmi` and `sortie.csv.gz` have two suffixes, but `2026.03.01.acmi` has one."""
-    return re.sub(r"(\.[A-Za-z]{2,7}){1,2}$", "", path.name) or path.name

@@ -75,9 +75,9 @@ class Inquiry:
         witnesses = evolve(self, told=self.told or bool(sentence)).explain(clause.formula)
         if inner := [witness for witness in witnesses if witness.sentence]:
             return inner
-        return (
-            [evolve(witness, sentence=sentence, clause=clause.name) for witness in witnesses] if sentence else witnesses
-        )
+        if sentence is None:
+            return witnesses
+        return [evolve(witness, sentence=sentence, clause=clause.name) for witness in witnesses]
 
     def _trace(self, expression: Expression) -> Truths:
         values = self.evaluator.truth(expression, self.frame)
@@ -96,18 +96,17 @@ class Inquiry:
     def _leaf(self, expression: Expression) -> Witness:
         review, signal = self.evaluator.review, self.evaluator.signal(expression, self.frame)
         personal = np.ndim(signal.values) == 2 and len(signal.values) == len(self.frame.subjects)
-        personal &= not signal.events or len(self.frame.subjects) > 1 or self._is_party(signal.events)
         rows = self.frame.subjects.rows[self.subject : self.subject + 1] if personal else ()
         events = [event for event in signal.events if review.ticks(event.time) == self.tick]
-        events = [event for event in events if not personal or self._is_party((event,))]
+        events = [event for event in events if not personal or self._is_party(event)]
         text = expression.name if isinstance(expression, Name) else getattr(expression, "text", "")
         value = self._now(expression)
         doubt = (signal.doubt or ENDS_EARLY) if value == UNKNOWN else None
         return Witness(self.tick, text, value == TRUE, rows, tuple(events), doubt=doubt)
 
-    def _is_party(self, events: tuple[Event, ...]) -> bool:
+    def _is_party(self, event: Event) -> bool:
         ids = self.frame.subjects.assets[self.subject].ids
-        return any(event.source in ids or event.target in ids for event in events)
+        return event.source in ids or event.target in ids
 
     def _proposition(self, name: Name) -> list[Witness]:
         clause = self.evaluator.review.clauses("proposition").get(name.name)

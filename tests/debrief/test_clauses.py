@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from attrs import evolve
 from debrief.sorties import base, oca
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from skygram.debriefing import requirement, score
 from skygram.engine.api import LENGTH, Findings, Function, InputError, Scorer, Table, hookimpl
@@ -55,6 +57,39 @@ def test_formulas(tmp_path):
     result = scored(tmp_path, "\n".join(f"objective f{n} {{ {text} }}" for n, text in enumerate(FORMULAS)))
     assert {text: result.verdicts[f"f{n}"] for n, text in enumerate(FORMULAS)} == FORMULAS
     assert all(judgement.evidence for judgement in result.objectives.values())
+
+
+ROLES = st.sampled_from(["own", "strike", "neutrals", "foes", "sam_sites", "cover"])
+ATOMS = [
+    *("true", "lost", "leading", "releases", "engaging", "hit(target)", "during(tot)", "flying(orbit)", "homebound"),
+    *('call("spin")', "inside(home)", "inside(starting_point)", "among(sead)", "altitude > 1 km", "elapsed > 9 min"),
+    *("nearest(neutrals) < 5 nm", "from_centre(orbit) < 3 nm", "change(elapsed, 1 h) > 0 s", "peak(3 m) > 1 m"),
+    *("turn_ahead(9 h) > 1 rad", "distance(aim_point) < 1 nm", "fires == lost", "change(blue_down, 5 s) > 0"),
+]
+SHAPES = [
+    *("not {a}", "({a} and {b})", "({a} or {b})", "({a} implies {b})", "({a} until {b})", "({a} until within 9 s {b})"),
+    *("(always {a})", "(eventually in 1 min .. 2 h {a})", "(once within 5 s {a})", "(historically {a})", "(next {a})"),
+    *("any({role}, {a})", "all({role}, {a})", "share({role}, {a}) > 20 %", "2 * count({role}, {a}) + 1 < times({b})"),
+    *("rises({a})", "turned_since({a}) > 1 deg", "kills({role})"),
+]
+formulas = st.recursive(
+    st.sampled_from(ATOMS),
+    lambda inner: st.builds(str.format, st.sampled_from(SHAPES), a=inner, b=inner, role=ROLES),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=10)
+@given(st.lists(st.tuples(formulas, formulas, ROLES), min_size=10, max_size=10))
+def test_any_formula_gets_a_verdict_with_evidence(tmp_path, cases):
+    kinds = """objective o{n} {{ {a}  each: {role} }}
+        contract c{n} {{ {a}  when: {b}  each: {role}  if_not: "{{who}} {{other}} {{value:m}} {{delay}}" }}
+        tactical t{n} {{ {a}  element: {role}  phase: "time_on_target" }}
+        focus f{n} {{ {b}  each: {role} }}"""
+    result = scored(tmp_path, "\n".join(kinds.format(n=n, a=a, b=b, role=role) for n, (a, b, role) in enumerate(cases)))
+    for judgement in (result.objectives | result.contracts | result.tactical_objectives).values():
+        assert judgement.evidence or judgement.verdict == "not_called"
+        assert bool(judgement.reason) == (judgement.verdict == "unknown")
 
 
 def test_a_sentence_is_filled_in_the_units_that_it_asks_for(tmp_path):

@@ -97,4 +97,4 @@ def pulses(subjects: Subjects, events: Iterable[Event], party: Literal["source",
     grid = np.zeros((len(subjects) if party else 1, len(review.time)), bool)
     rows = [index_of[getattr(each, party)] if party else 0 for each in chosen]
     grid[np.array(rows, np.int64), review.ticks(np.array([each.time for each in chosen]))] = True
-    return Signal(grid, chosen)
+    return Signal(grid if party else grid[0], chosen)
