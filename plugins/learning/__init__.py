@@ -10,7 +10,7 @@ from skygram.engine.api import InputError, Learner, hookimpl
 
 NETWORKS = tuple(f"{cell}-{task}" for task in ("phases", "objectives", "coupled") for cell in ("lstm", "bilstm"))
 EXTRA = ("jax", "jaxlib", "equinox", "optax")
-HOW_TO_INSTALL = "They need JAX, Equinox and Optax: pip install 'skygram[networks]'"
+HOW_TO_INSTALL = "They need JAX, Equinox and Optax. In skygram's source folder, run: pip install '.[networks]'"
 
 
 @hookimpl

@@ -186,7 +186,7 @@ main(["learn", "train", "lstm-objectives", {str(traces)!r}, "-o", {str(tmp_path 
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert (result.returncode, "a before b" in result.stdout) == (2, True)
-    assert "pip install 'skygram[networks]'" in result.stderr
+    assert "pip install '.[networks]'" in result.stderr
 
 
 def test_the_tables_come_with_their_baselines_and_missions(cli, monkeypatch, tmp_path):
