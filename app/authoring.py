@@ -85,6 +85,8 @@ def list_plugins(*, plugins: Iterable[object] = ()) -> list[Entry]:
 def new_grammar(path: str | Path) -> Path:
     """Write a small working mission, named after the file, to start from. An existing file is left alone."""
     path = Path(path)
+    if path.name in ("", ".."):
+        raise InputError("this is a folder", Location(str(path)), "Name the grammar's file, such as mine.sky.")
     path = path if path.suffix == ".sky" else Path(f"{path}.sky")
     if path.exists():
         raise InputError("this file exists already", Location(str(path)), "Choose another name.")

@@ -9,6 +9,7 @@ import numpy as np
 from attrs import asdict, frozen
 
 from skygram.engine.recording import Recording, Track, TrackKind
+from skygram.wording import printable
 
 _LISTED = 40
 """How many aircraft the short form lists."""
@@ -93,11 +94,6 @@ def inventory_of(recording: Recording) -> Inventory:
         dict(Counter(event.kind for event in recording.events)),
         recording.notes,
     )
-
-
-def printable(text: str) -> str:
-    """A file's text with nothing in it that a terminal would act on."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _entry(track: Track) -> Entry:

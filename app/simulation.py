@@ -14,7 +14,7 @@ from attrs import evolve, frozen
 from skygram.dsl import library
 from skygram.engine.account import Account
 from skygram.engine.errors import InputError, did_you_mean
-from skygram.engine.files import write_json
+from skygram.engine.files import write_json, write_text
 from skygram.engine.generator import Log, Sortie, generate
 from skygram.engine.generator.airworthiness import breaches
 from skygram.engine.plan import Plan
@@ -27,6 +27,7 @@ from skygram.grammars import Grammar, GrammarLike, load_grammar
 
 __all__ = ["Simulation", "simulate", "variants"]
 
+PLAN_REMARK = "The plan that skygram simulate flew. Another run may replace this file."
 MOST_TRIES = 360
 MOST_DEBRIEFS = 40
 """The runs that `require` may fly, and those of them that it may score."""
@@ -88,9 +89,9 @@ class Simulation:
         if truth:
             write_json(Path(truth), self.to_json())
         if plan:
-            from skygram.plans import write_plan
+            from skygram.plans import plan_text
 
-            write_plan(self.plan, self.recording, Path(plan))
+            write_text(Path(plan), f"# {PLAN_REMARK}\n{plan_text(self.plan, self.recording)}")
 
     def breaches(self) -> list[str]:
         """A sentence for each limit of a type that the true tracks exceed. There should be none."""

@@ -8,9 +8,19 @@ from itertools import takewhile
 from skygram.engine.situation import Node, Situation
 
 
+def printable(text: str) -> str:
+    """A file's text with nothing in it that a terminal would act on, or that XML cannot hold."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1 and noun != "aircraft")
+
+
 class Wording:
     def __init__(self, situation: Situation) -> None:
         self.epoch = situation.epoch
+        self.begin = min((track.begin for track in situation.tracks), default=0.0)
         shared = Counter(track.name for track in situation.tracks)
         self.plain = {track.id: track.name or track.id for track in situation.tracks}
         self.names = {
@@ -20,10 +30,12 @@ class Wording:
         """Each track's name, with its id where another has the same."""
 
     def clock(self, seconds: float) -> str:
+        """UTC, or with no date the time since the recording began. Plans and `--at` read it back the same way."""
         if self.epoch:
             return f"{self.epoch + timedelta(seconds=round(seconds)):%H:%M:%S}"
-        minutes, second = divmod(abs(round(seconds)), 60)
-        return f"{'-' * (seconds < 0)}{minutes // 60:02}:{minutes % 60:02}:{second:02}"
+        elapsed = round(seconds - self.begin)
+        minutes, second = divmod(abs(elapsed), 60)
+        return f"{'-' * (elapsed < 0)}{minutes // 60:02}:{minutes % 60:02}:{second:02}"
 
     def span(self, node: Node) -> str:
         return f"{self.clock(node.begin)}\N{EN DASH}{self.clock(node.end)}"

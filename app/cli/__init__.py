@@ -26,7 +26,11 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
     )
     for module in _MODULES:
-        app.add_typer(import_module(f"{__name__}.{module}").commands)
+        commands = import_module(f"{__name__}.{module}").commands
+        for command in commands.registered_commands:
+            # A summary that is given is wrapped in the list of commands. One that is derived is cut short.
+            command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
+        app.add_typer(commands)
     return app
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skygram.cli._options import Grammars, JsonFile, PlanFile, Plugins, Recordings, Settings, pairs
+from skygram.cli._options import Grammars, JsonFile, PlanFile, Plugins, Recordings, Settings, pairs, show_notes
 from skygram.cli._reading import with_reading
 from skygram.progress import showing
 
@@ -29,7 +29,6 @@ def parse(
 ) -> None:
     """Recognise the formations, tactics and mission in a recording."""
     from skygram.engine.files import check_outputs
-    from skygram.inventory import printable
     from skygram.outline import outline
     from skygram.parsing import analyse
     from skygram.situations import write_situation
@@ -46,8 +45,7 @@ def parse(
             reading=reading,
             plugins=plugin or (),
         )
-    for note in analysis.scene.recording.notes:
-        typer.echo(printable(note), err=True)
+    show_notes(analysis.scene.recording.notes)
     if json:
         write_situation(analysis.situation, json)
     typer.echo(outline(analysis.situation))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skygram.cli._options import JsonFile, Plugins, Recordings
+from skygram.cli._options import JsonFile, Plugins, Recordings, show_notes
 from skygram.cli._reading import with_reading
 from skygram.progress import showing
 
@@ -32,13 +32,11 @@ def convert(
     plugins: Plugins = None,
 ) -> None:
     """Write a sortie's files as one file of another format."""
-    from skygram.inventory import printable
     from skygram.recordings import convert
 
     with showing("Converting") as progress:
         recording = convert(recordings, output, reading=reading, plugins=plugins or (), progress=progress)
-    for note in recording.notes:
-        typer.echo(printable(note), err=True)
+    show_notes(recording.notes)
     typer.echo(f"Wrote {output}")
 
 
@@ -55,7 +53,7 @@ def info(
     from skygram.engine.files import check_outputs, write_json
     from skygram.recordings import info
 
-    check_outputs([json_file], recordings)
+    check_outputs([json_file], [*recordings, *(plugins or ())])
     with showing("Reading") as progress:
         inventory = info(recordings, reading=reading, plugins=plugins or (), progress=progress)
     if json_file:

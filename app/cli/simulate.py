@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from skygram.cli._options import Grammars, Plugins, Seed, Settings, pairs
+from skygram.cli._options import Grammars, Plugins, Seed, Settings, json_output, pairs
+from skygram.engine.errors import InputError, Location
 
 commands = typer.Typer()
 
@@ -18,7 +19,9 @@ def simulate(
     seed: Seed = 0,
     settings: Settings = None,
     sensor: Annotated[str | None, typer.Option(metavar="NAME", help="Degrade the tracks: gps, adsb or radar.")] = None,
-    truth: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the true situation and the log.")] = None,
+    truth: Annotated[
+        Path | None, typer.Option(metavar="FILE", callback=json_output, help="Write the true situation and the log.")
+    ] = None,
     plan: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the plan that was flown, in TOML.")] = None,
     require: Annotated[
         list[str] | None,
@@ -28,9 +31,12 @@ def simulate(
 ) -> None:
     """Fly a mission from its grammar, and write the recording."""
     from skygram import simulation
-    from skygram.engine.files import check_outputs
+    from skygram.engine.files import check_outputs, holds_other_than
 
     check_outputs([output, truth, plan], [*(grammar or ()), *(plugins or ())])
+    if plan and holds_other_than(plan, simulation.PLAN_REMARK.encode()):
+        hint = "Here --plan names an output. Choose another name, or delete the file."
+        raise InputError("the plan that is flown would replace this file", Location(str(plan)), hint)
     flown = simulation.simulate(
         mission,
         grammar,
@@ -41,4 +47,4 @@ def simulate(
         plugins=plugins or (),
     )
     flown.write(output, truth=truth, plan=plan)
-    print(flown.summary())
+    typer.echo(flown.summary())

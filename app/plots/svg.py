@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from attrs import frozen
 
 from skygram.engine.files import write_text
+from skygram.wording import printable
 
 INK, MUTED, FAINT, PAPER = "#1c2733", "#5b6b7b", "#dde3e9", "#ffffff"
 SIDES = {"blue": "#1769b5", "red": "#c2362b", "neutral": "#1f8049"}
@@ -55,9 +56,9 @@ class Drawing:
             for name, value in attributes.items()
         }
         element = ElementTree.SubElement(self.root, tag, written)
-        element.text = _printable(text)
+        element.text = printable(text)
         if hint:
-            ElementTree.SubElement(element, "title").text = _printable(hint)
+            ElementTree.SubElement(element, "title").text = printable(hint)
 
     def line(self, points: Iterable[tuple[float, float]], **style: str | float) -> None:
         self.add("polyline", "", "", points=coordinates(points), **style)
@@ -80,8 +81,3 @@ class Drawing:
 
 def coordinates(points: Iterable[tuple[float, float]]) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-
-
-def _printable(text: str) -> str:
-    """XML has no way to write most control characters."""
-    return "".join(character if character.isprintable() else " " for character in text)
