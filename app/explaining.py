@@ -11,16 +11,19 @@ from skygram.engine.formats import Reading
 from skygram.engine.measures import unite
 from skygram.engine.situation import Evidence, Node, Situation
 from skygram.grammars import GrammarLike
-from skygram.inventory import printable
 from skygram.moments import moment
 from skygram.parsing import Analysis, PlanLike, analyse
 from skygram.plans.roles import labels, matches
 from skygram.recordings import Inputs
-from skygram.wording import Wording
+from skygram.wording import Wording, printable
 
 _SLIGHT = 0.2
 """A factor that moves the cost by fewer nats than this is not worth printing."""
 _MOST_LINES = 12
+_EVEN_CUTS = 12
+"""A featureless track proposes no cuts, and a script needs some to be laid over it."""
+_LAST_RESORT = 300.0
+"""The cost of leaving a step out. The worse a step fits, the more the user wants to see its clauses."""
 
 
 @frozen
@@ -46,23 +49,35 @@ class Explanation:
     instead: tuple[Node, ...]
     """The stages that the best parse of the whole recording has for the lead over this time."""
     situation: Situation
+    missing: tuple[str, ...] = ()
+    """The steps of its script that could not be placed at all."""
+    notes: tuple[str, ...] = ()
+    """What reading the recording dropped or changed."""
+
+    @property
+    def seconds_read(self) -> float:
+        """For how much of this time the best parse has the tactic."""
+        spans = unite((max(n.begin, self.begin), min(n.end, self.end)) for n in self.instead if n.name == self.tactic)
+        return sum(end - begin for begin, end in spans)
 
     @property
     def chosen(self) -> bool:
         """Whether the best parse has the tactic for a fair part of this time."""
-        spans = unite((max(n.begin, self.begin), min(n.end, self.end)) for n in self.instead if n.name == self.tactic)
-        return sum(end - begin for begin, end in spans) > (self.end - self.begin) / 4
+        return self.seconds_read > (self.end - self.begin) / 4
 
     def __str__(self) -> str:
         wording = Wording(self.situation)
         read_as = ", ".join(dict.fromkeys(node.name for node in self.instead))
         better = "worse" if self.cost > 0 else "better"
+        briefly = f", but for {self.seconds_read:.0f} s" if self.seconds_read and not self.chosen else ""
         lines = [
             f"{wording.briefly(self.assets)}, {wording.clock(self.begin)} to {wording.clock(self.end)}: "
-            f"{'read' if self.chosen else 'not read'} as {self.tactic}.",
+            f"{'read' if self.chosen else 'not read'} as {self.tactic}{briefly}.",
             f"The best parse has: {read_as}.",
             f"At its best, {self.tactic} is {abs(self.cost):.1f} nats {better} than plain movement.",
         ]
+        if self.missing:
+            lines.append(f"These tracks leave no room for: {', '.join(self.missing)}.")
         for title, reasons in (
             ("Against", [reason for reason in self.reasons if reason.evidence.cost > _SLIGHT]),
             ("For", [reason for reason in reversed(self.reasons) if reason.evidence.cost < -_SLIGHT]),
@@ -102,13 +117,20 @@ def explain(
         row.name: index for index, row in reversed(list(enumerate(tables.symbols))) if row.kind == "stage" and row.name
     }
     if tactic not in stages:
-        raise InputError(f"the grammar has no tactic '{tactic}'", hint=did_you_mean(tactic, stages))
+        hint = did_you_mean(tactic, stages) + " A mission's tactics need its --grammar or --plan." * (
+            not tables.missions
+        )
+        raise InputError(f"the grammar has no tactic '{tactic}'", hint=hint)
     first = scene.recording.begin if begin is None else moment(begin, scene.recording)
     last = scene.recording.end if end is None else moment(end, scene.recording)
+    if last <= first and (begin, end) != (None, None):
+        raise InputError("the time to explain must end after it begins")
     movers = _movers(analysis, aircraft, first, last)
     first, last = max(first, float(scene.tracks.begins[movers[0]])), min(last, float(scene.tracks.ends[movers[0]]))
     model = evolve(analysis.extraction.model, places=analysis.accounts[0].places)
-    best = attempt(model, tables.tactics.get(tactic, stages[tactic]), movers, first, last) if first < last else None
+    symbol = tables.tactics.get(tactic, stages[tactic])
+    times = np.linspace(first, last, _EVEN_CUTS).tolist()
+    best = attempt(model, symbol, movers, first, last, times, _LAST_RESORT) if first < last else None
     if best is None:
         raise InputError(f"these aircraft are not seen for long enough between those times to fly '{tactic}'")
     assets = tuple(id for mover in movers for id in scene.tracks.movers[mover].ids)
@@ -117,7 +139,10 @@ def explain(
         for node in analysis.situation.root.walk()
         if node.tactic and assets[0] in node.assets and node.begin < last and first < node.end
     ]
-    return Explanation(tactic, assets, first, last, best.cost, _reasons(best), tuple(instead), analysis.situation)
+    reasons, notes = _reasons(best), scene.recording.notes
+    return Explanation(
+        tactic, assets, first, last, best.cost, reasons, tuple(instead), analysis.situation, _missing(best), notes
+    )
 
 
 def _movers(analysis: Analysis, patterns: Sequence[str], begin: float, end: float) -> list[int]:
@@ -125,8 +150,10 @@ def _movers(analysis: Analysis, patterns: Sequence[str], begin: float, end: floa
     scene, tracks = analysis.scene, analysis.scene.tracks
     movers: set[int] = set()
     for pattern in patterns:
-        named = (track for track in scene.recording.tracks if matches(pattern, labels(track)))
+        named = [track for track in scene.recording.tracks if matches(pattern, labels(track))]
         found = {mover for track in named if (mover := tracks.mover_of(track.id, begin)) is not None}
+        if named and not found:
+            raise InputError(f"'{pattern}' is not seen to move as an aircraft does")
         if not found:
             known = (label for track in scene.recording.tracks if track.kind == "aircraft" for label in labels(track))
             raise InputError(f"no aircraft matches '{pattern}'", hint=did_you_mean(pattern, set(known)))
@@ -135,6 +162,12 @@ def _movers(analysis: Analysis, patterns: Sequence[str], begin: float, end: floa
         raise InputError("name at least one aircraft")
     seen = np.minimum(tracks.ends, end) - np.maximum(tracks.begins, begin)
     return sorted(movers, key=lambda mover: (-float(seen[mover]), mover))
+
+
+def _missing(best: Attempt) -> tuple[str, ...]:
+    symbols = best.model.tables.symbols
+    departed = (symbols[phrase.symbol] for phrase in best.phrase.walk() if phrase.departure)
+    return tuple(dict.fromkeys(row.name for row in departed if row.name))
 
 
 def _reasons(best: Attempt) -> tuple[Reason, ...]:

@@ -12,6 +12,8 @@ from skygram.engine.registry import Registry
 from skygram.engine.tables import RuleTables
 
 DEFAULT = "air"
+MISSIONS = ("sneak_attack", "oca", "cas", "dca", "interdiction", "strategic_attack", "csar")
+"""The library's missions. Each has a grammar of its name."""
 
 
 @frozen(eq=False)

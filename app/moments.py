@@ -11,15 +11,22 @@ from skygram.engine.situation import Node, Situation
 from skygram.plans.times import instant
 from skygram.wording import Wording
 
+_ROUNDING = 0.5
+"""Times are printed to the second, and a user copies them back."""
+
 
 def moment(value: str | float, recording: Recording) -> float:
     """The recording's seconds at a time that is written as in a plan: `812`, `10:24:10`, `+20:00` or `20 min`."""
+    given = value
     with suppress(ValueError):
-        value = float(value)
-    time = instant(value, recording)
-    if time > recording.end:
-        raise InputError(f"the recording ends {time - recording.end:.0f} s before '{value}'")
-    return time
+        given = float(value)
+    try:
+        time = instant(given, recording)
+    except InputError as error:
+        raise InputError(f"time '{value}': {error.message}", hint=error.hint) from error
+    if time > recording.end + _ROUNDING:
+        raise InputError(f"time '{value}': the recording ends {time - recording.end:.0f} s before it")
+    return min(time, recording.end)
 
 
 def freeze(situation: Situation, time: float) -> Situation:

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from skygram.engine.recording import Event
+from skygram.engine.recording import Event, TrackKind
 from skygram.engine.situation import Node, Situation, Tree
-from skygram.inventory import printable
-from skygram.wording import Wording
+from skygram.wording import Wording, counted, printable
 
 _PASSED_OVER = ("situation", "operations", "sortie")
 _MOST_NAMES = 6
 _MOST_IDLE = 8
 _MOST_EVENTS = 60
+_ALL_BUT_A_FEW = 0.9
+_NOUNS: dict[TrackKind, str] = {"aircraft": "aircraft", "weapon": "weapon", "ground": "ground object", "other": "other"}
 _VERBS = {
     "launch": "{source} launches {weapon}",
     "kill": "{source} kills {target}",
@@ -36,10 +37,12 @@ class _Outline:
         situation, root = self.situation, tree.root
         kinds = Counter(track.kind for track in situation.tracks)
         day = f" UTC, {situation.epoch + timedelta(seconds=root.begin):%Y-%m-%d}" if situation.epoch else ""
-        counts = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+        counts = ", ".join(counted(kinds[kind], noun) for kind, noun in _NOUNS.items() if kinds[kind])
         yield f"Tracks: {counts}. From {self.clock(root.begin)} to {self.clock(root.end)}{day}."
+        yield from self._doubts(root)
         for force in root.children:
-            allegiance = f" ({force.intent.allegiance})" if force.intent and force.intent.allegiance else ""
+            stance = force.intent.allegiance if force.intent else None
+            allegiance = f" ({stance})" if stance and stance != force.side else ""
             yield ""
             yield f"{force.side.capitalize() + ' force' if force.side else 'No known side'}{allegiance}"
             yield from self._nodes(force.children, force, 0)
@@ -51,6 +54,15 @@ class _Outline:
         names = [self.names.get(asset, asset) for asset in assets]
         return ", ".join(names[:_MOST_NAMES]) + f" and {len(names) - _MOST_NAMES} more" * (len(names) > _MOST_NAMES)
 
+    def _doubts(self, root: Node) -> Iterator[str]:
+        """Signs that the grammar is the wrong one for the recording."""
+        read = set(root.assets)
+        if unread := [track.id for track in self.situation.tracks if track.kind == "aircraft" and track.id not in read]:
+            yield f"Left out, as too brief or too fast for this grammar: {self.who(unread)}."
+        stages = [node for node in root.walk() if node.tactic]
+        if sum(node.name == "ground" for node in stages) > _ALL_BUT_A_FEW * len(stages):
+            yield "Next to nothing flies here. For people on foot, add --grammar crowd."
+
     def _nodes(self, nodes: Iterable[Node], above: Node, depth: int) -> Iterator[str]:
         nodes = [node for node in nodes if node.kind != "segment" and not _is_subgroup(node)]
         idle = [node for node in nodes if _is_idle(node)]
@@ -58,7 +70,8 @@ class _Outline:
             if len(idle) <= _MOST_IDLE or not _is_idle(node):
                 yield from self._node(node, above, depth)
         if len(idle) > _MOST_IDLE:
-            yield f"{'':21}{'  ' * depth}{len(idle)} more, each alone in {idle[0].children[0].name}"
+            more = " more" if len(idle) < len(nodes) else ""
+            yield f"{'':21}{'  ' * depth}{len(idle)}{more}, each alone in {idle[0].children[0].name}"
 
     def _node(self, node: Node, above: Node, depth: int) -> Iterator[str]:
         repeats = node.kind == "object" and above.tactic and _extent(node) == _extent(above) and not node.label

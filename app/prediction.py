@@ -1,6 +1,7 @@
 """For a recording that stops mid-mission: the likely missions, their next stages, and future tracks."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,18 +12,18 @@ from skygram.engine.errors import InputError
 from skygram.engine.formats import Reading
 from skygram.engine.model import Model
 from skygram.engine.parser.missions import Casting
+from skygram.engine.plan import Plan
 from skygram.engine.prediction import Progress, sample_future, team_progress
 from skygram.engine.recording import Recording, Track
 from skygram.engine.situation import Situation
 from skygram.engine.tables import Team
-from skygram.grammars import GrammarLike
-from skygram.inventory import printable
+from skygram.grammars import MISSIONS, GrammarLike
 from skygram.moments import moment, until
-from skygram.parsing import Analysis, PlanLike, analyse
+from skygram.parsing import Analysis, PlanLike, analyse, grammar_for
+from skygram.plans import PlanFile, read_plan
 from skygram.recordings import Inputs, read
-from skygram.wording import Wording
+from skygram.wording import Wording, printable
 
-MISSIONS = ("sneak_attack", "oca", "cas", "dca", "interdiction", "strategic_attack", "csar")
 LONGEST_HORIZON = 6 * 3600
 MOST_SAMPLES = 200
 _UNLIKELY = 0.005
@@ -55,6 +56,8 @@ class Prediction:
     futures: tuple[Recording, ...]
     """Each is one draw of a mission, and of how everyone who is still moving goes on."""
     situation: Situation
+    notes: tuple[str, ...] = ()
+    """What reading the recording dropped or changed."""
 
     def combined_futures(self) -> Recording:
         """All the futures as one recording, in which sample 2 of track `501` is `501/2`."""
@@ -108,19 +111,30 @@ def predict(
 ) -> Prediction:
     """Predict from the recording's end, or from `at` with all that follows unseen.
 
-    With no grammar and no plan, the library's missions compete. Each future is `horizon` seconds long.
+    Unless a grammar or a plan names the mission, the library's missions compete. Each future is `horizon` seconds long.
     """
     if not (0 < horizon <= LONGEST_HORIZON and 0 < samples <= MOST_SAMPLES):
         raise InputError(f"a prediction takes 1 to {MOST_SAMPLES} samples, of up to {LONGEST_HORIZON} s")
     plugins = tuple(plugins)
     whole = read(recording, reading=reading, plugins=plugins)
     seen = whole if at is None else until(whole, moment(at, whole))
-    analysis = analyse(seen, grammar or (None if plan else MISSIONS), plan=plan, trees=1, plugins=plugins)
+    plan = read_plan(plan) if isinstance(plan, str | Path) else plan or Plan()
+    loaded = grammar_for(plan, grammar or (None if plan.mission else MISSIONS), plugins)
+    analysis = analyse(seen, loaded, plan=_plan_so_far(plan, whole, seen.end), trees=1)
+    if not analysis.scene.tracks.movers:
+        raise InputError("nothing has been seen to move by then, so there is nothing to predict")
     castings, chances = zip(*analysis.extraction.castings, strict=True)
     rng = np.random.default_rng(seed)
     drawn = rng.choice(len(castings), samples, p=np.array(chances) / sum(chances))
     futures = tuple(_future(analysis, castings[index], horizon, rng) for index in drawn)
-    return Prediction(seen.end, tuple(_outlooks(analysis)), futures, analysis.situation)
+    return Prediction(seen.end, tuple(_outlooks(analysis)), futures, analysis.situation, whole.notes)
+
+
+def _plan_so_far(plan: PlanFile | Plan, whole: Recording, now: float) -> Plan:
+    """A plan may name aircraft that are yet to appear, and windows far ahead, which only scoring reads."""
+    if isinstance(plan, PlanFile):
+        plan = evolve(plan, content={**plan.content, "windows": {}}).resolve(whole)
+    return evolve(plan, calls=tuple(call for call in plan.calls if call.time <= now))
 
 
 def _outlooks(analysis: Analysis) -> list[Outlook]:

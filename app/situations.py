@@ -1,5 +1,6 @@
 """Situations in files: writing, reading and comparing them."""
 
+import math
 from pathlib import Path
 
 from attrs import asdict
@@ -19,13 +20,18 @@ def write_situation(situation: Situation, path: str | Path) -> None:
 
 def read_situation(path: str | Path) -> Situation:
     """Read the JSON of a parse, a truth file or a debrief."""
-    return from_json(read_json(Path(path)), Location(str(path)))
+    situation = from_json(read_json(Path(path)), Location(str(path)))
+    if not situation.trees:
+        raise InputError("this situation has no tree", Location(str(path)))
+    return situation
 
 
 def compare(
     found: Situation | str | Path, truth: Situation | str | Path, *, margin: float = 0.0
 ) -> measures.Comparison:
     """Hold a parse against the truth of the same recording. Seconds within `margin` of a true change are left out."""
+    if not 0 <= margin < math.inf:
+        raise InputError("the margin must be a number of seconds, from 0 up")
     ours, theirs = (one if isinstance(one, Situation) else read_situation(one) for one in (found, truth))
     if not {track.id for track in ours.tracks} & {track.id for track in theirs.tracks}:
         raise InputError(

@@ -9,10 +9,8 @@ import argparse
 from collections import Counter, defaultdict
 
 from skygram.engine.errors import InputError
-from skygram.grammars import load_grammar
+from skygram.grammars import MISSIONS, load_grammar
 from skygram.simulation import simulate, variants
-
-MISSIONS = ("sneak_attack", "oca", "cas", "dca", "interdiction", "strategic_attack", "csar")
 
 
 def study(mission, seeds):

@@ -15,9 +15,9 @@ from skygram.engine.measures import Agreement, agreement, compare, timeline
 from skygram.engine.recording import Recording, Track
 from skygram.engine.sensing import sense
 from skygram.engine.units import UNITS
-from skygram.grammars import load_grammar
+from skygram.grammars import MISSIONS, load_grammar
 from skygram.parsing import analyse, parse
-from skygram.prediction import MISSIONS, predict
+from skygram.prediction import predict
 from skygram.simulation import simulate
 
 FOOT, MILE, KNOT = (UNITS[unit][0] for unit in ("ft", "nm", "kt"))

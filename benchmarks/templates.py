@@ -14,11 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from skygram.engine.measures import Agreement, compare
-from skygram.grammars import load_grammar
+from skygram.grammars import MISSIONS, load_grammar
 from skygram.parsing import parse
 from skygram.simulation import simulate, variants
 
-MISSIONS = ("sneak_attack", "oca", "cas", "dca", "interdiction", "strategic_attack", "csar")
 OUTSIDE = {
     "flown/oca-*.acmi": "oca",
     "flown/s*.acmi": "sneak_attack",

@@ -18,8 +18,8 @@ from skygram.engine.tables import RuleTables
 _BROKEN = 1e-5
 """The slip that a `require` is given, so that a parse exists which shows it failing."""
 _MOST_CUTS = 48
-_DEPARTURES = {"skip_cost": 30.0, "unseen_cost": 30.0, "cut_short_cost": 30.0, "detour_cost": 3.0}
-"""Only a little of the time may be left unexplained, and no step may be left out to dodge its factors."""
+_DETOUR_COST = 3.0
+"""Only a little of the time may be left unexplained."""
 
 
 @frozen(eq=False)
@@ -32,11 +32,18 @@ class Attempt:
 
 
 def attempt(
-    model: Model, symbol: int, movers: Sequence[int], begin: float, end: float, times: Sequence[float] = ()
+    model: Model,
+    symbol: int,
+    movers: Sequence[int],
+    begin: float,
+    end: float,
+    times: Sequence[float] = (),
+    departure_cost: float = 30.0,
 ) -> Attempt | None:
     """`model` has its lower layers known. Each way of placing the places of the tactic's missions is tried.
 
-    `times` are cuts to consider besides the proposed ones.
+    `times` are cuts to consider besides the proposed ones. A step is left out, and so dodges its factors, only if
+    they would cost more than `departure_cost`.
     """
     tables, tracks = model.tables, model.scene.tracks
     first, last = tracks.sample_at(movers[0], np.array([begin, end])).tolist()
@@ -46,7 +53,8 @@ def attempt(
     extra = tracks.sample_at(movers[0], np.array(times, float)).clip(first, last)
     cuts = np.unique([first, *inside[:: math.ceil((len(inside) + 1) / _MOST_CUTS)], last, *extra])
     is_activity = symbol in tables.below(tables.activity) if tables.activity is not None else False
-    scene = evolve(model.scene, parameters={**model.scene.parameters, **_DEPARTURES})
+    departures = dict.fromkeys(("skip_cost", "unseen_cost", "cut_short_cost"), departure_cost)
+    scene = evolve(model.scene, parameters={**model.scene.parameters, **departures, "detour_cost": _DETOUR_COST})
     lenient = evolve(model, scene=scene, tables=_lenient(tables), activities=None if is_activity else model.activities)
     lattice = Lattice.of_teams(scene, [tuple(movers)], [cuts])
     attempts = []

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 import numpy as np
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from skygram.engine.situation import Node, Situation
 
@@ -72,6 +72,7 @@ class Comparison:
 
 def compare(found: Situation, truth: Situation, margin: float = 0.0) -> Comparison:
     """Compare the best trees. Seconds within `margin` of a true change of formation or orbit are not counted."""
+    found = on_clock_of(truth, found)
     matches = match_nodes(found, truth)
     fixed = {time for track in truth.tracks for time in (track.begin, track.end)}
     errors = [
@@ -85,6 +86,24 @@ def compare(found: Situation, truth: Situation, margin: float = 0.0) -> Comparis
         agreement(timeline(found, "orbit", 1), timeline(truth, "orbit", 1), margin, fixed),
         Agreement(len(structure(found)), len(structure(truth)), len(matches)),
         float(np.median(errors)) if errors else None,
+    )
+
+
+def on_clock_of(other: Situation, situation: Situation) -> Situation:
+    """The situation with its times counted from the other's epoch. A table's epoch is only its first report."""
+    if not (situation.epoch and other.epoch) or situation.epoch == other.epoch:
+        return situation
+    shift = (situation.epoch - other.epoch).total_seconds()
+
+    def moved(node: Node) -> Node:
+        return evolve(node, begin=node.begin + shift, end=node.end + shift, children=tuple(map(moved, node.children)))
+
+    return evolve(
+        situation,
+        epoch=other.epoch,
+        tracks=tuple(evolve(track, begin=track.begin + shift, end=track.end + shift) for track in situation.tracks),
+        events=tuple(evolve(event, time=event.time + shift) for event in situation.events),
+        trees=tuple(evolve(tree, root=moved(tree.root)) for tree in situation.trees),
     )
 
 

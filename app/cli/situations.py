@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skygram.cli._options import Grammars, JsonFile, PlanFile, Plugins, Recordings, Seed
+from skygram.cli._options import Grammars, JsonFile, PlanFile, Plugins, Recordings, Seed, show_notes
 from skygram.cli._reading import with_reading
 from skygram.progress import showing
 
@@ -34,14 +34,17 @@ def freeze(
     from skygram.outline import outline
     from skygram.parsing import analyse
     from skygram.situations import write_situation
+    from skygram.wording import Wording
 
     check_outputs([json], [*recordings, *(grammar or ()), plan, *(plugin or ())])
     with showing("Parsing"):
         analysis = analyse(recordings, grammar, plan=plan, trees=1, reading=reading, plugins=plugin or ())
-    frame = freeze(analysis.situation, moment(at, analysis.scene.recording))
+    show_notes(analysis.scene.recording.notes)
+    time = moment(at, analysis.scene.recording)
+    frame = freeze(analysis.situation, time)
     if json:
         write_situation(frame, json)
-    typer.echo(outline(frame))
+    typer.echo(f"At {Wording(frame).clock(time)}\n{outline(frame)}")
 
 
 @commands.command()
@@ -79,6 +82,7 @@ def predict(
             reading=reading,
             plugins=plugin or (),
         )
+    show_notes(found.notes)
     if output:
         write(found.combined_futures(), output, plugins=plugin or ())
     if json:
@@ -116,6 +120,7 @@ def explain(
             reading=reading,
             plugins=plugin or (),
         )
+    show_notes(found.notes)
     typer.echo(found)
 
 

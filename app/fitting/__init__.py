@@ -12,6 +12,7 @@ from skygram.dsl.rewriting import rewritten
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.files import check_outputs, write_text
 from skygram.engine.formats import Reading
+from skygram.engine.measures import on_clock_of
 from skygram.engine.plan import Plan
 from skygram.engine.situation import Situation
 from skygram.engine.tables import RuleTables
@@ -143,5 +144,5 @@ def _observe(sortie: Example, grammar: Grammar, reading: Reading | None, tally: 
     if {track.id for track in truth.tracks}.isdisjoint(track.id for track in analysis.situation.tracks):
         location = Location(str(sortie.truth)) if isinstance(sortie.truth, str | Path) else None
         raise InputError("this truth and its recording have no track in common", location)
-    alignment = Alignment(model, truth.trees[0])
+    alignment = Alignment(model, on_clock_of(analysis.situation, truth).trees[0])
     tally.add(alignment.model, alignment.activities(), alignment.scripts())

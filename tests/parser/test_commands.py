@@ -1,12 +1,14 @@
 """`parse`, `freeze`, `predict`, `explain` and `compare`, as a user runs them."""
 
 import json
+from datetime import timedelta
 
 import numpy as np
 import pytest
+from attrs import evolve
 from parser.skies import beside, path, racetrack, sky
 
-from skygram.engine.measures import Agreement, agreement
+from skygram.engine.measures import Agreement, agreement, compare, on_clock_of
 from skygram.moments import freeze
 from skygram.parsing import parse
 from skygram.prediction import predict
@@ -132,3 +134,65 @@ def test_a_users_own_group_needs_only_its_links(tmp_path):
     lead = path([(400, 0)])
     (trail,) = parse(sky(a=lead, b=beside(lead, 0, -9260)), tmp_path / "trail.sky").root.find("trail")
     assert trail.assets == ("a", "b")
+
+
+@pytest.fixture
+def line(tmp_path):
+    """One aircraft, in a table with no date whose seconds begin at 1000."""
+    rows = (f"{1000 + second},a,{200 * second},0" for second in range(300))
+    (tmp_path / "line.csv").write_text("\n".join(["time,id,x_m,y_m", *rows]))
+    return tmp_path / "line.csv"
+
+
+def test_a_printed_time_can_be_given_back(cli, line):
+    assert "00:00:00-00:04:59" in cli("parse", line).out
+    assert cli("freeze", line, "--at", "00:04:59").out.startswith("At 00:04:59")
+    assert cli("freeze", line, "--at", 5).err.startswith("time '5': it lies outside")
+
+
+def test_the_outline_says_when_the_grammar_does_not_suit(cli, line, tmp_path):
+    assert "too fast for this grammar: a." in cli("parse", line, "--grammar", "crowd").out
+    (tmp_path / "walk.csv").write_text("\n".join(["time,x_m,y_m", *(f"{t},{1.3 * t},0" for t in range(60))]))
+    assert "--grammar crowd" in cli("parse", tmp_path / "walk.csv").out
+    assert "grammar" not in cli("parse", line).out
+
+
+@pytest.mark.parametrize("command", ["parse", "freeze --at 1100", "predict", "explain --tactic orbit --aircraft a"])
+def test_every_command_tells_what_reading_dropped(cli, line, command):
+    line.write_text(line.read_text() + "\n1400,a,,\n")
+    assert "Dropped 1 report" in cli(*command.split(), line, "--grammar", "air").err
+
+
+def test_there_is_no_prediction_before_anything_moves(cli, line):
+    result = cli("predict", line, "--at", 1000, "--grammar", "air")
+    assert (result.status, "nothing to predict" in result.err) == (2, True)
+
+
+def test_a_prediction_takes_a_plan_whose_windows_and_calls_are_still_to_come(cli, folder, tmp_path):
+    plan = 'mission = "oca"\n[windows]\ntot = ["+3 h", "+4 h"]\n[[calls]]\ntime = "+30 min"\nword = "abort"\n'
+    (tmp_path / "plan.toml").write_text(plan)
+    found = predict(folder / "raid.acmi", at=200, plan=tmp_path / "plan.toml", samples=1, horizon=10)
+    assert found.time == 200
+    assert all(event.time <= 200 for event in found.situation.events)
+
+
+def test_explain_says_what_is_missing_or_wrong_in_the_question(cli, line):
+    question = "explain", line, "--aircraft", "a", "--tactic"
+    assert "turned" in cli(*question, "feint", "--grammar", "sneak_attack").out.split("Against")[1]
+    assert "no room for" in cli(*question, "feint", "--grammar", "sneak_attack", "--to", "+0:01").out
+    assert "--grammar" in cli(*question, "feint").err
+    assert "must end after it begins" in cli(*question, "orbit", "--from", "+3:00", "--to", "+1:00").err
+
+
+def test_compare_puts_both_on_one_clock(run):
+    earlier = evolve(run.truth, epoch=run.truth.epoch - timedelta(hours=1))
+    recounted = on_clock_of(earlier, run.truth)
+    assert recounted.root.end == run.truth.root.end + 3600
+    assert compare(recounted, run.truth).nodes.f1 == 1
+    assert compare(earlier, run.truth).nodes.f1 == 0
+
+
+def test_compare_refuses_a_situation_with_no_tree(cli, folder, tmp_path):
+    (tmp_path / "bare.json").write_text(json.dumps(json.loads((folder / "truth.json").read_text()) | {"trees": []}))
+    assert "bare.json: this situation has no tree" in cli("compare", tmp_path / "bare.json", folder / "truth.json").err
+    assert cli("compare", folder / "truth.json", folder / "truth.json", "--margin", "inf").status == 2
