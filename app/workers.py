@@ -1,9 +1,11 @@
 """Running jobs in local processes or on a Dask cluster, whatever becomes of the workers."""
 
+import signal
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any, TypeAlias
 
 from attrs import frozen
@@ -36,10 +38,11 @@ class Workers:
         from loky import cpu_count
 
         count = min(self.count or cpu_count(), len(jobs))
-        return ((key, _attempt(job)) for key, job in jobs.items()) if count == 1 else _in_processes(jobs, count)
+        return ((key, attempt(job)) for key, job in jobs.items()) if count == 1 else _in_processes(jobs, count)
 
 
-def _attempt(job: Job) -> Row:
+def attempt(job: Job) -> Row:
+    """The job's row, or one that says why it failed."""
     try:
         return job()
     except InputError as error:
@@ -55,7 +58,9 @@ def _in_processes(jobs: Mapping[str, Job], count: int) -> Iterator[tuple[str, Ro
     waiting, suspects, deaths = deque(jobs), deque[str](), Counter[str]()
     while waiting or suspects:
         # Idle workers leave by themselves, so none outlives a driver that is killed.
-        pool = ProcessPoolExecutor(count, timeout=10, env=_ONE_THREAD)
+        # They ignore Ctrl-C, which reaches them too, and leave it to the driver to stop them.
+        deafen = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+        pool = ProcessPoolExecutor(count, timeout=10, env=_ONE_THREAD, initializer=deafen)
         try:
             queue, width = (suspects, 1) if suspects else (waiting, 2 * count)
             for key, future in _finishing(pool, jobs, queue, width):
@@ -100,7 +105,7 @@ def _finishing(
     while True:
         try:
             while queue and len(running) < width:
-                future = executor.submit(_attempt, jobs[queue[0]])
+                future = executor.submit(attempt, jobs[queue[0]])
                 running[future] = queue.popleft()
         except BrokenExecutor:
             width = 0

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from skygram.engine.errors import InputError, Location
+from skygram.engine.files import cannot_write
 from skygram.workers import Job, Row, Workers
 
 NAME = "journal.jsonl"
@@ -27,7 +28,7 @@ def complete(
         folder.mkdir(parents=True, exist_ok=True)
         journal = path.open("a+b")
     except OSError as error:
-        raise InputError(f"cannot write: {error.strerror}", Location(str(folder))) from error
+        raise cannot_write(folder, error) from error
     with journal:
         journal.seek(0)
         # A line that was being written when the driver died has no end.

@@ -19,10 +19,10 @@ from skygram.engine.errors import InputError, Location
 from skygram.engine.files import write_text
 from skygram.engine.formats import Reading
 from skygram.folders import LABELS, PLAN, companion, recordings_in
-from skygram.inventory import printable
 from skygram.page import write_page
 from skygram.plans import read_plan
-from skygram.workers import Row, Workers
+from skygram.wording import counted, printable
+from skygram.workers import Row, Workers, attempt
 
 INDEX = "index"
 
@@ -34,9 +34,13 @@ class Index:
     sorties: Mapping[str, Row]
     page: Path
 
+    @property
+    def all_failed(self) -> bool:
+        return all("error" in row for row in self.sorties.values())
+
     def __str__(self) -> str:
         failures = [f"  {name}: {row['error'].splitlines()[0]}" for name, row in self.sorties.items() if "error" in row]
-        done = f"Debriefed {len(self.sorties) - len(failures)} of {len(self.sorties)} sorties."
+        done = f"Debriefed {len(self.sorties) - len(failures)} of {counted(len(self.sorties), 'sortie')}."
         return "\n".join(map(printable, [done, *failures, f"Index: {self.page}"]))
 
 
@@ -50,6 +54,18 @@ class _Sortie:
     page: Path
 
     def __call__(self) -> Row:
+        """The output folder is passed around, so a failure does not say where on this machine the inputs lie."""
+        row = attempt(self._debrief)
+        if "error" in row:
+            folders = {file.parent for file in (*self._files(), *map(Path, self.recipe.grammars), self.page)}
+            for folder in sorted((folder for folder in folders if folder.name), reverse=True):
+                row["error"] = row["error"].replace(f"{folder}{os.sep}", "")
+        return row
+
+    def _files(self) -> list[Path]:
+        return [file for file in (*self.recordings, self.plan, self.labels, *map(Path, self.recipe.plugins)) if file]
+
+    def _debrief(self) -> Row:
         recipe = self.recipe
         result = debrief(
             self.recordings,
@@ -66,8 +82,7 @@ class _Sortie:
 
     def fingerprint(self, digest: str) -> str:
         """Changes when an input does, so that only such sorties are done again."""
-        files = filter(None, (*self.recordings, self.plan, self.labels, *map(Path, self.recipe.plugins)))
-        stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in self._files()]
         facts = repr((version("skygram"), stamps, digest, self.recipe.settings, self.reading, self.page.name))
         return hashlib.sha256(facts.encode()).hexdigest()[:20]
 
@@ -106,12 +121,9 @@ def debrief_each(
         jobs[sortie.fingerprint(base.tables.digest)] = sortie
 
     def stands(row: Row) -> bool:
-        return "page" in row and (output / row["page"]).is_file()
+        return "page" in row and all((output / row["page"]).with_suffix(end).is_file() for end in (".html", ".json"))
 
     rows = dict(zip(found, complete(output, jobs, Workers(workers, scheduler), progress, stands), strict=True))
-    # The index is passed around, so it does not say where on this machine the recordings lie.
-    for row in (row for row in rows.values() if "error" in row):
-        row["error"] = row["error"].replace(f"{folder}{os.sep}", "")
     write_text(output / f"{INDEX}.html", index_page(folder.name, rows))
     return Index(rows, output / f"{INDEX}.html")
 

@@ -16,6 +16,7 @@ from skygram.batches.study_report import report, summary
 from skygram.batches.trials import Trial
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.files import replacing, write_json, write_text
+from skygram.grammars import MISSIONS
 from skygram.simulation import library_for
 from skygram.workers import Workers
 
@@ -33,6 +34,10 @@ class Study:
     mission: str
     runs: pl.DataFrame
     report: Path
+
+    @property
+    def all_failed(self) -> bool:
+        return self.runs["error"].null_count() == 0
 
     def __str__(self) -> str:
         return f"{summary(self.mission, self.runs)}\nReport: {self.report}"
@@ -108,7 +113,8 @@ def _check(mission: str, recipe: Recipe, sensor: str) -> None:
     """A slip in the command should stop it, rather than fail every run."""
     grammar = recipe.load()
     if mission not in grammar.tables.missions:
-        raise InputError(f"there is no mission '{mission}'", hint=did_you_mean(mission, grammar.tables.missions))
+        hint = did_you_mean(mission, grammar.tables.missions or MISSIONS)
+        raise InputError(f"there is no mission '{mission}'", hint=hint)
     if sensor != CLEAN:
         grammar.registry.sensors.named(sensor)
 

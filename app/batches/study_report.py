@@ -1,5 +1,6 @@
 """What a study found: how often each verdict is earned, and how well and how early the mission is recognised."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 import polars as pl
@@ -9,6 +10,7 @@ from skygram.batches.estimates import Estimate, mean, rate
 from skygram.batches.markup import page, table, tag
 from skygram.batches.trials import SCORED, TRUE
 from skygram.plots.svg import FAINT, INK, MUTED, SIDES, Drawing, shortened, width_of
+from skygram.wording import counted, printable
 
 Regimes = Mapping[str, pl.DataFrame]
 Estimates = Mapping[str, Mapping[str, Estimate | None]]
@@ -17,6 +19,7 @@ Estimates = Mapping[str, Mapping[str, Estimate | None]]
 _GOOD = ["achieved", "kept"]
 _UNDECIDED = ["not_called", "unknown"]
 _MOST_FAILURES = 50
+_MOST_CAUSES = 3
 _PANEL, _ROW, _ACROSS = 190.0, 20.0, 4
 
 
@@ -28,7 +31,9 @@ def summary(mission: str, runs: pl.DataFrame) -> str:
     """The main rates, as text."""
     regimes = _regimes(runs)
     rates = {**_met(regimes), **({"recognised": _recognised_by(regimes, 1.0)} if "recognised" in runs else {})}
-    lines = [f"{mission}: {len(runs):,} runs, {runs['error'].count():,} failed. Rates with 95% intervals."]
+    lines = [f"{mission}: {counted(len(runs), 'run')}, {runs['error'].count():,} failed. Rates with 95% intervals."]
+    causes = Counter(error.partition("\n")[0] for error in runs["error"].drop_nulls())
+    lines += [printable(f"  {count:,} failed: {cause}") for cause, count in causes.most_common(_MOST_CAUSES)]
     for regime in regimes:
         lines += ["", regime]
         lines += [f"  {name:24}{one.as_rate()}" for name, found in rates.items() if (one := found[regime])]
@@ -39,7 +44,8 @@ def _sections(runs: pl.DataFrame, looks: int) -> Iterator[Markup]:
     regimes, failed = _regimes(runs), runs.filter(pl.col("error").is_not_null())
     yield tag(
         "p",
-        f"{len(runs):,} simulated runs in {runs['regime'].n_unique()} regimes, of which {len(failed):,} failed. ",
+        f"{counted(len(runs), 'simulated run')} in {counted(runs['regime'].n_unique(), 'regime')}, ",
+        f"of which {len(failed):,} failed. ",
         "Every regime flies the same seeds. Bars and brackets are 95% confidence intervals.",
     )
     yield from _section(

@@ -15,6 +15,7 @@ from skygram.cli._options import (
     Settings,
     WorkerCount,
     pairs,
+    show_notes,
 )
 from skygram.cli._reading import with_reading
 from skygram.engine.errors import InputError, Location
@@ -76,13 +77,16 @@ def debrief(
                 plugins=plugin or (),
                 progress=progress,
             )
+        if index.all_failed:
+            raise InputError(str(index))
         typer.echo(index)
         return
     if not recordings:
         raise InputError("name a recording, or a folder with --each")
+    if recordings[0].is_dir():
+        raise InputError("this is a folder", Location(str(recordings[0])), "Use --each DIR -o DIR for its sorties.")
     from skygram.debriefing import debrief, write_debrief
     from skygram.engine.files import check_outputs, write_text
-    from skygram.inventory import printable
 
     inputs = [*recordings, *(grammar or ()), plan, labels, *(model or ()), *(plugin or ())]
     check_outputs([output, json, bookmarks], inputs)
@@ -93,8 +97,7 @@ def debrief(
         result = debrief(
             recordings, grammar, plan=plan, labels=labels, settings=given, reading=reading, plugins=plugin or ()
         )
-    for note in result.scene.recording.notes:
-        typer.echo(printable(note), err=True)
+    show_notes(result.scene.recording.notes)
     if model:
         from skygram.learning import assess
 

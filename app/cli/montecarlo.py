@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from skygram.cli._options import Grammars, Plugins, Scheduler, Seed, Settings, WorkerCount, pairs
+from skygram.engine.errors import InputError
 from skygram.progress import showing
 
 commands = typer.Typer()
@@ -61,4 +62,6 @@ def montecarlo(
             plugins=plugin or (),
             progress=progress,
         )
+    if study.all_failed:
+        raise InputError(str(study))
     typer.echo(study)

@@ -50,3 +50,21 @@ def test_a_shared_plan_serves_those_without_their_own(cli, hop, week, tmp_path):
 def test_the_output_is_never_the_folder_of_recordings(cli, week):
     assert cli("debrief", "--each", week, "-o", week).status == 2
     assert cli("debrief", "--each", week).status == 2
+
+
+def test_no_output_says_where_the_inputs_lie(cli, hop, week, tmp_path):
+    (tmp_path / "shared.toml").write_text('mission = "hop"\n[roles]\npair = ["NOBODY*"]\n')
+    options = "--grammar", hop, "--plan", tmp_path / "shared.toml", "--workers", 1
+    cli("debrief", "--each", week, *options, "-o", tmp_path / "out")
+    assert "shared.toml:3:1" in (tmp_path / "out/index.html").read_text()
+    assert not [file for file in (tmp_path / "out").iterdir() if str(tmp_path) in file.read_text()]
+
+
+def test_it_is_bad_input_if_no_sortie_can_be_debriefed(cli, week, tmp_path):
+    result = cli("debrief", "--each", week, "--set", "nothing=1", "-o", tmp_path / "out", "--workers", 1)
+    assert result.status == 2
+    assert "there is no parameter 'nothing'" in result.err
+
+
+def test_a_folder_points_to_each(cli, week):
+    assert "--each" in cli("debrief", week).err

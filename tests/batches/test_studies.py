@@ -132,3 +132,17 @@ def test_a_dask_cluster_gives_the_same_rows(hop, tmp_path, expected):
 def test_wilsons_interval():
     found = rate(pl.Series([True] * 8 + [False] * 2 + [None]))
     assert (found.value, found.low, found.high, found.count) == pytest.approx((0.8, 0.4902, 0.9433, 10), abs=1e-4)
+
+
+def test_a_study_in_which_every_run_fails_says_why(cli, hop, tmp_path):
+    options = "--grammar", hop, "--sensor", "radar", "--set", "radar_period=0 s", "--workers", 1
+    result = cli("montecarlo", "hop", "--runs", 2, *options, "-o", tmp_path)
+    assert result.status == 2
+    assert "radar_period" in result.err
+
+
+def test_workers_leave_an_interrupt_to_the_driver():
+    def handler():
+        return {"handler": signal.getsignal(signal.SIGINT)}
+
+    assert [row["handler"] for _, row in Workers(2).run({"a": handler, "b": handler})] == [signal.SIG_IGN] * 2
