@@ -42,7 +42,10 @@ class Diagnostics:
 
     @property
     def errors(self) -> tuple[InputError, ...]:
-        return tuple(_in_order(self._errors.values()))
+        """A bad setting has no place, and is not told again at each line that uses it."""
+        unplaced = {error.message for error in self._errors.values() if not error.location}
+        distinct = (error for error in self._errors.values() if not (error.location and error.message in unplaced))
+        return tuple(_in_order(distinct))
 
     @property
     def warnings(self) -> tuple[InputError, ...]:

@@ -72,3 +72,7 @@ def test_the_lexer_knows_every_token_of_the_library():
     tokens = [token for entry in list_library() for token in SkyLexer().get_tokens(library_text(entry.name))]
     assert not [text for kind, text in tokens if kind in (Error, Text)]
     assert {(Keyword.Declaration, "tactic"), (Keyword, "then"), (Keyword.Type, "nm")} <= set(tokens)
+
+
+def test_a_bad_setting_is_told_once(cli):
+    assert cli("check", "oca", "--set", "variant=Z").err.count("has no preset") == 1
