@@ -32,7 +32,7 @@ def find_links(model: Model, group: int) -> list[Link]:
     """Price each instant of each pair of neighbours by the group's `link` factors, and keep the spans that pay."""
     tracks, (reach, step, price, lapse, _) = model.scene.tracks, linking(model.tables, group)
     stride = max(round(step / tracks.step), 1)
-    pairs, offsets = neighbours(model, reach, stride)
+    pairs, offsets = neighbours(model, reach, stride, lapse)
     if not len(pairs.one):
         return []
     # A member may be out of position for a while: however far out, it takes a whole `lapse` to break the link.
@@ -43,7 +43,7 @@ def find_links(model: Model, group: int) -> list[Link]:
     latest = np.minimum(tracks.ends[one], tracks.ends[other])
     begin, end = tracks.time[pairs.one[first]], tracks.time[pairs.one[last]]
     # A track is least certain at its ends, and a pair is more likely to have been together there than to change then.
-    near = max(lapse / 4, stride * tracks.step)
+    near = max(lapse / 8, stride * tracks.step)
     begin, end = np.where(begin - earliest < near, earliest, begin), np.where(latest - end < near, latest, end)
     return list(map(Link, *(column.tolist() for column in (one, other, begin, end, gains))))
 
@@ -66,14 +66,15 @@ def link_costs(model: Model, group: int, pairs: Pairs, duration: float) -> Float
     return cost
 
 
-def neighbours(model: Model, reach: float, stride: int) -> tuple[Pairs, Ints]:
-    """Every pair over each run of instants at which it is within reach, and where each run starts."""
+def neighbours(model: Model, reach: float, stride: int, lapse: float) -> tuple[Pairs, Ints]:
+    """Every pair over each run of instants at which it is within reach, lapses aside, and where each run starts."""
     tracks, look = model.scene.tracks, stride * _LOOK
     ticks = np.rint((tracks.time - tracks.time.min()) / tracks.step).astype(np.int64)
     one, other = _within(model, np.flatnonzero(ticks % look == 0), ticks // look, reach)
     order = np.lexsort((one, tracks.owner[other], tracks.owner[one]))
     one, other = one[order], other[order]
-    same = (np.diff(tracks.owner[one]) == 0) & (np.diff(tracks.owner[other]) == 0) & (np.diff(one) <= 8 * look)
+    longest_gap = max(8 * look, lapse / tracks.step)
+    same = (np.diff(tracks.owner[one]) == 0) & (np.diff(tracks.owner[other]) == 0) & (np.diff(one) <= longest_gap)
     heads, tails = (
         np.flatnonzero(np.append(True, ~same)[: len(one)]),
         np.flatnonzero(np.append(~same, True)[: len(one)]),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from skygram.engine.api import LENGTH, NUMBER, Floats, Function, Ints, Parameter, Scene, Spans
+from skygram.engine.api import ANGLE, LENGTH, NUMBER, Floats, Function, Ints, Parameter, Scene, Spans
 
 _NOBODY = 1e7
 """The range, in metres, to a foe when there is none."""
@@ -23,6 +23,21 @@ def cohesion(spans: Spans) -> Floats:
     if company is None:
         return np.full(len(spans), np.nan)
     return spans.change(np.append(0.0, np.cumsum(company >= 0))) / np.maximum(spans.last - spans.first, 1)
+
+
+def mates_turned(spans: Spans) -> Floats:
+    """`turned` by the rest of its formation, on average. While it is alone, its own turning counts."""
+    company, tracks = spans.company, spans.tracks
+    if company is None:
+        return np.full(len(spans), np.nan)
+    turns = np.diff(tracks.heading, append=tracks.heading[-1])
+    turns[tracks.offsets[1:] - 1] = 0.0
+    together = np.flatnonzero(company >= 0)
+    ticks = np.rint((tracks.time[together] - tracks.time.min()) / tracks.step).astype(np.int64)
+    _, moment = np.unique(company[together] * (ticks.max(initial=0) + 1) + ticks, return_inverse=True)
+    others = np.bincount(moment, turns[together])[moment] - turns[together]
+    turns[together] = others / np.maximum(np.bincount(moment)[moment] - 1, 1)
+    return np.abs(spans.change(np.append(0.0, np.cumsum(turns))))
 
 
 def joins(spans: Spans) -> Floats:
@@ -146,6 +161,7 @@ def _find_foes(scene: Scene) -> tuple[Floats, Floats]:
 def functions() -> Iterator[Function]:
     yield Function("count", "feature", count, NUMBER, throughout=True, contextual=True)
     yield Function("cohesion", "feature", cohesion, NUMBER, throughout=True, contextual=True)
+    yield Function("mates_turned", "feature", mates_turned, ANGLE, contextual=True)
     yield Function("joins", "feature", joins, contextual=True)
     yield Function("splits", "feature", splits, contextual=True)
     yield Function("spread", "feature", spread, LENGTH, throughout=True, contextual=True)

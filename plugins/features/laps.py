@@ -10,6 +10,8 @@ from skygram.plugins.features.motion import net_turn, straightness
 
 _PHASES = np.linspace(0, 1, 13)
 """The shares of a span's length at which its shape is sampled."""
+_MOST_SHIFT = 0.15
+"""The share of a lap by which the next may be out of step."""
 
 
 def closure(spans: Spans) -> Floats:
@@ -18,8 +20,11 @@ def closure(spans: Spans) -> Floats:
 
 
 def creep(spans: Spans) -> Floats:
-    """That gap as a share of the course's width: 0 for a lap, and over 1 for two survey lines."""
-    return np.hypot(spans.change(spans.tracks.x), spans.change(spans.tracks.y)) / _width(spans)
+    """That gap, mostly its part across the course, over the width: 0 for a lap, and over 1 for two survey lines."""
+    points = _centred(spans)
+    axis = np.angle((points**2).mean(axis=1)) / 2
+    gap = spans.change(spans.tracks.y) + 1j * spans.change(spans.tracks.x)
+    return _distance(gap, axis) / _width(spans)
 
 
 def elongation(spans: Spans) -> Floats:
@@ -41,9 +46,11 @@ def lap_share(spans: Spans) -> Floats:
 def retrace(spans: Spans) -> Floats:
     """The furthest that it strays from the lap before, as a share of that lap's length, drift aside; 1 if none."""
     before = spans.passes(-1)
-    gaps = _gaps(spans, before)
-    stray = _size(spans, before, gaps - gaps[:, :1]).max(axis=1, initial=0.0)
-    return np.where(before >= 0, np.minimum(stray / _lap(spans, before), 1.0), 1.0)
+    error, has_lap = np.ones(len(spans)), before >= 0
+    spans, before = spans.select(has_lap), before[has_lap]
+    stray = np.minimum(_stray(spans, before), _stray(spans, _in_phase(spans, before)))
+    error[has_lap] = np.minimum(stray / _lap(spans, before), 1.0)
+    return error
 
 
 def repeat_error(spans: Spans) -> Floats:
@@ -56,6 +63,22 @@ def repeat_error(spans: Spans) -> Floats:
         distance = _size(spans, other, _gaps(spans, other)).mean(axis=1)
         error = np.where(comparable, np.minimum(error, distance / _width(spans)), error)
     return error
+
+
+def _stray(spans: Spans, others: Ints) -> Floats:
+    gaps = _gaps(spans, others)
+    return _size(spans, others, gaps - gaps[:, :1]).max(axis=1, initial=0.0)
+
+
+def _in_phase(spans: Spans, others: Ints) -> Ints:
+    """Move each start on the other lap until the turns agree, since wind along the legs carries them out of step."""
+    tracks = spans.tracks
+    gaps, courses = _gaps(spans, others), np.exp(1j * tracks.heading[_along(spans, others)])
+    courses -= courses.mean(axis=1, keepdims=True)
+    shift = (gaps * courses.conj()).real.sum(axis=1) / ((np.abs(courses) ** 2).sum(axis=1) + 1e-9)
+    most = _lap(spans, others) * _MOST_SHIFT
+    moved = np.searchsorted(spans.odometer, spans.odometer[others] + shift.clip(-most, most))
+    return moved.clip(tracks.offsets[tracks.owner[spans.first]], spans.first)
 
 
 def _lap(spans: Spans, others: Ints) -> Floats:
@@ -81,15 +104,23 @@ def _gaps(spans: Spans, others: Ints) -> NDArray[np.complex128]:
 
 
 def _size(spans: Spans, others: Ints, gaps: NDArray[np.complex128]) -> Floats:
-    """Distance along the other lap's course counts for less, so that laps of unequal length still agree."""
-    relative = gaps * np.exp(-1j * spans.tracks.heading[_along(spans, others)])
+    return _distance(gaps, spans.tracks.heading[_along(spans, others)])
+
+
+def _distance(gaps: NDArray[np.complex128], course: Floats) -> Floats:
+    """Distance along a course counts for less, so that laps of unequal length still agree."""
+    relative = gaps * np.exp(-1j * course)
     return np.hypot(0.4 * relative.real, relative.imag)
+
+
+def _centred(spans: Spans) -> NDArray[np.complex128]:
+    points = _points(spans, spans.first)[:, :-1]
+    return points - points.mean(axis=1, keepdims=True)
 
 
 def _width(spans: Spans) -> Floats:
     """From the spread of the course across its longest axis."""
-    points = _points(spans, spans.first)[:, :-1]
-    points -= points.mean(axis=1, keepdims=True)
+    points = _centred(spans)
     least_variance = ((np.abs(points) ** 2).mean(axis=1) - np.abs((points**2).mean(axis=1))) / 2
     return 2.5 * np.sqrt(np.maximum(least_variance, 1e-9))
 

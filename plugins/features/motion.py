@@ -25,6 +25,12 @@ def end(spans: Spans) -> Floats:
     return spans.tracks.time[spans.last]
 
 
+def last_seen(spans: Spans) -> Floats:
+    """Whether its track ends as it does."""
+    tracks = spans.tracks
+    return (spans.last == tracks.offsets[tracks.owner[spans.last] + 1] - 1).astype(float)
+
+
 def length(spans: Spans) -> Floats:
     """The distance along the track."""
     return speed(spans) * spans.duration
@@ -148,6 +154,7 @@ def functions() -> Iterator[Function]:
         ACCELERATION: (load,),
         NUMBER: (straightness, steadiness),
     }
+    yield Function("last_seen", "feature", last_seen, contextual=True)
     for table in (whole, throughout):
         for dimension, features in table.items():
             for feature in features:

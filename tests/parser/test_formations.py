@@ -39,6 +39,14 @@ def test_a_wingman_who_is_briefly_out_of_position_has_not_left(air):
     assert pairs(air, a=LEAD, b=beside(LEAD, wide)) == {("a", "b"): [(0, 639)]}
 
 
+def test_a_wingman_who_circles_and_catches_up_has_neither_left_nor_orbited(air):
+    lead, wingman = path([(900, 0)]), path([(300, 0), (70, 360), (530, 0)], start=(2000, 0))
+    regained = np.clip((lead[:, 0] - 370) * 70, 0, 70 * 200)
+    situation = parse(sky(a=lead, b=beside(wingman, 0, regained)), air)
+    assert timeline(situation, "formation", 2) == {("a", "b"): [(0, 899)]}
+    assert not situation.root.find("orbit")
+
+
 def test_a_four_ship_has_its_elements(air):
     flight = {name: beside(LEAD, east) for name, east in zip("abcd", (0, 300, 2500, 2800), strict=True)}
     (formation,) = parse(sky(**flight), air).root.find("formation")

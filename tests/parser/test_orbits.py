@@ -44,6 +44,20 @@ def test_half_a_lap_more_belongs_to_the_orbit(air):
     assert end == 200 + 660 + 134
 
 
+@pytest.mark.parametrize("more", [[(25, 60)], [(75, 180), (10, 0)]], ids=["into a turn", "round a turn"])
+def test_an_orbit_lasts_until_its_track_ends(air, more):
+    rows = path([*IN, *racetrack(2, leg=240), *more])
+    ((_, end),) = orbits(air, rows)
+    assert end == rows[-1, 0]
+
+
+@pytest.mark.parametrize("wind", [(0, 25), (0, -25), (12, 20)])
+def test_a_racetrack_that_the_wind_carries_along_is_one_orbit(air, wind):
+    laps = [*racetrack(3, leg=130, turn=60), (60, 180), (130, 0), (60, 180)]
+    ((begin, end),) = orbits(air, path([(300, 0), (30, -70), *laps, *OUT], heading=70, wind=wind))
+    assert (begin, end) == pytest.approx((330, 1720), abs=60)
+
+
 @pytest.mark.parametrize(("laps", "found"), [(1, False), (2, True), (3, True)])
 def test_another_closed_course_needs_two_laps(air, laps, found):
     assert bool(orbits(air, path([*IN, *TRIANGLE * laps, *OUT]))) == found
