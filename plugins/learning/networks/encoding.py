@@ -13,7 +13,10 @@ LONGEST = 100
 
 
 class Encoding(msgspec.Struct, frozen=True):
-    """What a network's inputs and outputs mean. Each input is a series' mean over a step of `period` seconds."""
+    """What a network's inputs and outputs mean.
+
+    For each step of `period` seconds, it reads each activity's mean share, and whether each proposition ever held.
+    """
 
     period: Annotated[float, msgspec.Meta(gt=0, le=1e12)]
     steps: Annotated[int, msgspec.Meta(ge=1, le=4096)]
@@ -64,6 +67,8 @@ class Encoding(msgspec.Struct, frozen=True):
         time = np.append(example.time, edges[-1])
         integrals = np.pad(np.cumsum(np.array(series) * np.diff(time), axis=1), ((0, 0), (1, 0)))
         means = np.column_stack([np.diff(np.interp(edges, time, integral)) for integral in integrals]) / self.period
+        # A hit lasts an instant, and should count the same however long a step is.
+        means[:, len(self.activities) :] = means[:, len(self.activities) :] > 1e-9
         return means * present[:, None], present
 
     def phase_shares(self, example: Example) -> Floats:
