@@ -190,3 +190,9 @@ def test_the_manual_lists_every_signal_and_its_examples_work(tmp_path):
     assert (result.verdicts["stay_high"], result.verdicts["pump"]) == ("achieved", "not_called")
     assert result.objectives["stay_high"].evidence[0].text == "Nobody went below 5,000 ft."
     assert "landings" in result.tables
+
+
+@pytest.mark.parametrize(("words", "called"), [("Negative abort", False), ("do not ABORT", False), ("No, abort", True)])
+def test_a_denied_call_is_no_call(words, called):
+    labels = Labels(recording=fingerprint(analysis().scene.recording), calls=(RadioCall(time=600, word=words),))
+    assert (score(analysis(), labels).contracts["abort"].verdict != "not_called") == called

@@ -19,6 +19,9 @@ from skygram.engine.api import (
     truths,
 )
 
+_DENIAL = re.compile(r"\b(negative|no|not|don.?t|disregard|cancel) +$", re.IGNORECASE)
+"""What makes the next word no call: "negative abort"."""
+
 
 def call(subjects: Subjects, word: str, echo: float) -> Signal:
     """The word is called, in any case, alone or in a longer message. A repeat within `echo` is the same call."""
@@ -33,7 +36,9 @@ def call(subjects: Subjects, word: str, echo: float) -> Signal:
         speaker = review.scene.track(said.source)
         friendly = speaker is None or speaker.side in (None, review.side)
         fresh = not heard or said.time - heard[-1].time > echo
-        if friendly and fresh and said.time <= review.time[-1] and pattern.search(said.text or ""):
+        text = said.text or ""
+        meant = any(not _DENIAL.search(text[: found.start()]) for found in pattern.finditer(text))
+        if friendly and fresh and meant and said.time <= review.time[-1]:
             heard.append(said)
     return pulses(subjects, heard)
 
