@@ -1,9 +1,10 @@
 """Situations in files: writing, reading and comparing them."""
 
 import math
+from datetime import UTC
 from pathlib import Path
 
-from attrs import asdict
+from attrs import asdict, evolve
 
 from skygram._documents import read_json
 from skygram.engine import measures
@@ -23,7 +24,12 @@ def read_situation(path: str | Path) -> Situation:
     situation = from_json(read_json(Path(path)), Location(str(path)))
     if not situation.trees:
         raise InputError("this situation has no tree", Location(str(path)))
-    return situation
+    lengths = [track.end - track.begin for track in situation.tracks]
+    lengths += [node.end - node.begin for tree in situation.trees for node in tree.root.walk()]
+    if not all(map(math.isfinite, lengths)):
+        raise InputError("this situation has a time that is not a number", Location(str(path)))
+    epoch = situation.epoch
+    return evolve(situation, epoch=epoch and epoch.replace(tzinfo=epoch.tzinfo or UTC).astimezone(UTC))
 
 
 def compare(

@@ -14,6 +14,7 @@ from skygram.parsing import parse
 from skygram.prediction import predict
 from skygram.recordings import read, write
 from skygram.simulation import simulate
+from skygram.situations import read_situation
 
 
 @pytest.fixture(scope="module")
@@ -196,3 +197,16 @@ def test_compare_refuses_a_situation_with_no_tree(cli, folder, tmp_path):
     (tmp_path / "bare.json").write_text(json.dumps(json.loads((folder / "truth.json").read_text()) | {"trees": []}))
     assert "bare.json: this situation has no tree" in cli("compare", tmp_path / "bare.json", folder / "truth.json").err
     assert cli("compare", folder / "truth.json", folder / "truth.json", "--margin", "inf").status == 2
+
+
+@pytest.mark.parametrize("epoch", ["2026-01-01T10:00:00", "2026-01-01T15:30:00+05:30"])
+def test_an_edited_epoch_is_read_as_utc(folder, tmp_path, epoch):
+    (tmp_path / "edited.json").write_text(
+        json.dumps(json.loads((folder / "truth.json").read_text()) | {"epoch": epoch})
+    )
+    assert read_situation(tmp_path / "edited.json").epoch.isoformat() == "2026-01-01T10:00:00+00:00"
+
+
+def test_a_truth_with_nan_for_a_time_is_refused(cli, folder, tmp_path):
+    (tmp_path / "nan.json").write_text((folder / "truth.json").read_text().replace('"begin":0.0', '"begin":NaN', 1))
+    assert "not a number" in cli("compare", folder / "truth.json", tmp_path / "nan.json").err
