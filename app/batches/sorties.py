@@ -9,7 +9,7 @@ from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from skygram.batches.index_page import index_page
 from skygram.batches.journal import complete
@@ -110,15 +110,15 @@ def debrief_each(
     if output == folder:
         raise InputError("the debriefs would lie among the recordings", Location(str(output)), "Choose another folder.")
     shared = Path(read_plan(plan).file).resolve() if plan else None
-    base = Recipe.of(grammars, {}, plugins, secrets.token_hex(8)).load()
-    recipe, found = Recipe.of(grammars, settings or {}, plugins, ""), recordings_in(folder, base.registry)
+    base = Recipe.of(grammars, {}, plugins, secrets.token_hex(8))
+    recipe, found = Recipe.of(grammars, settings or {}, plugins, ""), recordings_in(folder, base.load().registry)
     if not found:
         raise InputError("this folder holds no recording", Location(str(folder)))
     jobs = {}
     for name, files in zip(_page_names(found), found.values(), strict=True):
         own, labels = companion(files[0], PLAN, ".toml"), companion(files[0], LABELS)
         sortie = _Sortie(tuple(files), own or shared, labels, recipe, reading, output / f"{name}.html")
-        jobs[sortie.fingerprint(base.tables.digest)] = sortie
+        jobs[sortie.fingerprint(_digest(base, sortie.plan))] = sortie
 
     def stands(row: Row) -> bool:
         return "page" in row and all((output / row["page"]).with_suffix(end).is_file() for end in (".html", ".json"))
@@ -126,6 +126,15 @@ def debrief_each(
     rows = dict(zip(found, complete(output, jobs, Workers(workers, scheduler), progress, stands), strict=True))
     write_text(output / f"{INDEX}.html", index_page(folder.name, rows))
     return Index(rows, output / f"{INDEX}.html")
+
+
+def _digest(base: Recipe, plan: Path | None) -> str:
+    """Of the grammar that scores a sortie, which its plan may choose. The sortie's own job reports any fault."""
+    try:
+        mission = read_plan(plan).mission if plan and not base.grammars else None
+        return (evolve(base, grammars=(mission,)) if mission else base).load().tables.digest
+    except InputError:
+        return ""
 
 
 def _page_names(names: Iterable[str]) -> Iterable[str]:

@@ -68,3 +68,13 @@ def test_it_is_bad_input_if_no_sortie_can_be_debriefed(cli, week, tmp_path):
 
 def test_a_folder_points_to_each(cli, week):
     assert "--each" in cli("debrief", week).err
+
+
+def test_a_sortie_is_done_again_when_the_grammar_that_its_plan_names_changes(cli, hop, week, tmp_path, monkeypatch):
+    def verdict(limit):
+        (tmp_path / "hop.sky").write_text(hop.read_text().replace("within 5 min", limit))
+        cli("debrief", "--each", week, "-o", "out", "--workers", 1)
+        return json.loads((tmp_path / "out/index_.json").read_text())["objectives"]["quick"]["verdict"]
+
+    monkeypatch.chdir(tmp_path)
+    assert [verdict("within 5 min"), verdict("within 5 s")] == ["achieved", "failed"]
