@@ -10,7 +10,7 @@ from attrs import frozen
 
 from skygram.debriefing.scorecard import scorecard
 from skygram.engine.arrays import Ints
-from skygram.engine.files import write_text
+from skygram.engine.files import write_json
 from skygram.engine.plan import Point
 from skygram.engine.recording import Event
 from skygram.engine.review import Review, Subjects
@@ -172,7 +172,7 @@ class Debrief(Findings):
 
 def write_debrief(debrief: Debrief, path: str | Path) -> None:
     """Write the debrief as JSON, atomically."""
-    write_text(Path(path), msgspec.json.encode(debrief.to_json()).decode() + "\n")
+    write_json(Path(path), debrief.to_json())
 
 
 def _ids(subjects: Subjects) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from skygram.engine.scoring import Flight, Judgement, Period, Shot
 from skygram.engine.units import UNITS
-from skygram.inventory import printable
+from skygram.wording import printable
 
 if TYPE_CHECKING:
     from skygram.debriefing.result import Debrief

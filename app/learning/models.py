@@ -10,7 +10,7 @@ from attrs import frozen
 
 from skygram._documents import read_json, structure
 from skygram.engine.errors import InputError, Location
-from skygram.engine.files import write_text
+from skygram.engine.files import write_json
 from skygram.engine.learners import Example, Model, Prediction
 from skygram.engine.registry import Registry
 from skygram.learning.lessons import Inputs, read_lesson
@@ -52,7 +52,7 @@ def learn(
 
 
 def write_model(learned: Learned, path: str | Path) -> None:
-    write_text(Path(path), msgspec.json.encode(learned.to_json()).decode() + "\n")
+    write_json(Path(path), learned.to_json())
 
 
 def read_model(source: str | Path | Learned, plugins: Iterable[object] = ()) -> Learned:
