@@ -5,8 +5,10 @@ import json
 import numpy as np
 import pytest
 from attrs import evolve
+from parser.skies import beside, path, racetrack, sky
 
 from skygram.engine.plane import Plane
+from skygram.engine.recording import Track
 from skygram.parsing import parse
 from skygram.recordings import read
 from skygram.simulation import simulate
@@ -59,6 +61,27 @@ def test_nodes_carry_task_intent_and_stores(flown):
     first = bombers.find("assemble")[0].children[0]
     assert {store.state for store in first.stores} == {"aboard"}
     assert [store.state for store in bombers.stores] == ["released"] * 4
+
+
+@pytest.mark.parametrize(
+    ("legs", "is_feint"),
+    [
+        pytest.param([(750, 0), (70, 180), (750, 0)], True, id="turns back"),
+        pytest.param([(1800, 0)], False, id="sweeps over the target"),
+        pytest.param([(750, 0), *racetrack(3), (70, 180), (750, 0)], False, id="stays to patrol"),
+    ],
+)
+def test_fighters_feint_only_if_they_stop_short_and_leave(raid, legs, is_feint):
+    bomber = path([(500, 0), (30, -60), (400, 0), (70, 180), (400, 0), (30, 60), (500, 0)], speed=230, height=200)
+    release = bomber[925]
+    bomb = beside(path([(60, 0)], speed=250, start=release[1:3], heading=300, height=200), 0, up=-3.3 * np.arange(60))
+    fighter = path(legs, speed=240, start=bomb[-1, 1:3] - (240e3, 0), heading=90, height=9000)
+    flights = {"f1": fighter, "f2": beside(fighter, 0, 900), "b1": bomber, "b2": beside(bomber, 400)}
+    recording = sky(dict.fromkeys(flights, "blue"), **flights)
+    weapon = Track("bomb", bomb[:, 0] + release[0], bomb[:, 1:], kind="weapon", removed=release[0] + 59)
+    depot = Track("depot", np.zeros(1), bomb[-1:, 1:], kind="ground", side="red")
+    found = cast(parse(evolve(recording, tracks=(*recording.tracks, weapon, depot)), raid))
+    assert found == {"feint": ["f1", "f2"] if is_feint else [], "standoff_attack": ["b1", "b2"]}
 
 
 def transformed(recording, degrees, scale, without):
