@@ -40,6 +40,7 @@ class InputError(Exception):
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A hint that offers the nearest known name, or else lists them."""
     names = sorted(known)
-    if close := get_close_matches(name, names, n=1):
-        return f"Did you mean '{close[0]}'?"
+    folded = {known.casefold(): known for known in names}
+    if close := get_close_matches(name.casefold(), folded, n=1):
+        return f"Did you mean '{folded[close[0]]}'?"
     return f"Known: {', '.join(names[:20])}{', ...' * (len(names) > 20)}." if names else "None is defined."

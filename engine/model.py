@@ -16,14 +16,17 @@ from skygram.engine.expressions import Call, Expression, Name, calls, evaluate
 from skygram.engine.factors import Factor
 from skygram.engine.registry import Registry
 from skygram.engine.scene import Scene
-from skygram.engine.situation import Evidence
+from skygram.engine.situation import TRUTH, Evidence
 from skygram.engine.spans import Spans
 from skygram.engine.tables import MEMBER, PLAIN, RuleTables, Team
-from skygram.engine.units import UNITS
+from skygram.engine.units import NUMBER, UNITS
 
 if TYPE_CHECKING:
     from skygram.engine.parser.segments import Segmentation
 
+_WRITTEN_UNIT = re.compile(r"\d ?([a-z%][a-z/2]*)")
+_NAMESAKE = 0.1
+"""What a team saves on a flight that bears its name. It only settles ties between teams with like scripts."""
 _IMPOSSIBLE = 1e9
 """What a broken `require` costs in a score, since JSON has no infinity."""
 
@@ -86,11 +89,12 @@ class Model:
             return cost
         return np.minimum(cost, cost * np.minimum(spans.duration / self.scene.parameters["activity_patience"], 1.0))
 
-    def size_cost(self, team: Team, movers: Sequence[int]) -> float:
-        """The cost of these movers being too few or too many, when most of them are seen at once, for the team."""
+    def team_cost(self, team: Team, movers: Sequence[int]) -> float:
+        """The cost of these movers as the team: of being too few or too many, when most of them are seen at once."""
         begins, ends = self.scene.tracks.begins[list(movers)], self.scene.tracks.ends[list(movers)]
         size = int(((begins <= begins[:, None]) & (begins[:, None] <= ends)).sum(axis=1).max())
-        return self.scene.parameters["size_cost"] * max(team.least - size, size - team.most, 0)
+        named = (self.scene.tracks.movers[movers[0]].name or "").casefold().startswith(team.name.casefold())
+        return self.scene.parameters["size_cost"] * max(team.least - size, size - team.most, 0) - _NAMESAKE * named
 
     def measure(self, subject: Expression, spans: Spans, part: Part | None = None) -> Floats:
         """The value of a factor's subject on each span: NaN wherever any of its features is."""
@@ -130,12 +134,25 @@ class Model:
         return found
 
     def _unit(self, factor: Factor) -> str:
-        """The first unit in the clause that has the subject's dimension, or else the SI one."""
-        features = self.registry.functions["feature"]
-        sorts = [features[call.function].result for call in calls(factor.subject)]
-        fitting = [name for name, (_, dimension) in UNITS.items() if factor.model and [dimension] == sorts[:1]]
-        written = re.findall(r"\d ?([a-z%][a-z/2]*)", re.split(" against | per ", factor.text)[0])
-        return next((name for name in (*written, *fitting) if name in fitting and (name != "%" or name in written)), "")
+        """The unit that the clause is written in, or else one that another clause has for its feature."""
+        if factor.model is None:
+            return TRUTH
+        first = next(calls(factor.subject), None)
+        if first is None:
+            return ""
+        dimension = self.registry.functions["feature"][first.function].result
+        fitting = [name for name, (_, measures) in UNITS.items() if measures == dimension]
+        texts = (factor.text, *self._clauses_on.get(first.function, ())) if dimension != NUMBER else (factor.text,)
+        written = (unit for text in texts for unit in _WRITTEN_UNIT.findall(re.split(" against | per ", text)[0]))
+        return next((unit for unit in written if unit in fitting), "" if dimension == NUMBER else "".join(fitting[:1]))
+
+    @cached_property
+    def _clauses_on(self) -> Mapping[str, list[str]]:
+        texts: dict[str, list[str]] = defaultdict(list)
+        for factor in (factor for symbol in self.tables.symbols for factor in symbol.factors):
+            if isinstance(factor.subject, Call):
+                texts[factor.subject.function].append(factor.text)
+        return texts
 
     def spans_of(self, phrases: Sequence[Phrase]) -> Spans:
         tracks = self.scene.tracks

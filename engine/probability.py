@@ -17,7 +17,7 @@ def score(model: Model, root: Phrase) -> float:
         elif phrase.rule:
             total += phrase.rule.cost
         if team := model.tables.symbols[phrase.symbol].team:
-            total += model.size_cost(team, phrase.movers)
+            total += model.team_cost(team, phrase.movers)
             leaves = [leaf for leaf in down_to_tokens(model, phrase) if _is_leaf(model, leaf)]
             total += _detours(model, phrase, leaves) * model.scene.parameters["detour_cost"]
     return total

@@ -12,6 +12,9 @@ from skygram.engine.units import UNITS
 
 __all__ = ["Derivation", "Evidence", "Intent", "Node", "Situation", "Store", "TrackSummary", "Tree"]
 
+TRUTH = "truth"
+"""The unit of a condition."""
+
 
 @frozen
 class Intent:
@@ -43,6 +46,8 @@ class Evidence:
     def measured(self) -> str:
         if self.value is None:
             return "nothing"
+        if self.unit == TRUTH:
+            return str(bool(self.value)).lower()
         value = self.value / (UNITS[self.unit][0] if self.unit in UNITS else 1)
         return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f} {self.unit}".strip()
 

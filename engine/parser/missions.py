@@ -89,7 +89,7 @@ class MissionParser:
                     self._automata[script] = Automaton(self.model, script, run=False)
                 lanes = [lane for lane in range(len(self.flights)) if self._may_play(mission, team, lane)]
                 for cover in coverer.cover(self._automata[script], lanes):
-                    cost = cover.cost + rule.cost + model.size_cost(team, self.flights[cover.lane].movers)
+                    cost = cover.cost + rule.cost + model.team_cost(team, self.flights[cover.lane].movers)
                     if math.isfinite(cost):
                         yield _Audition(rule, cover.lane, cover, cost)
 
