@@ -59,7 +59,7 @@ def read(
         report(1)
     if len(named) == 1:
         return named[0][1]
-    from skygram.engine.merging import merge
+    from skygram.merging import merge
 
     return merge(named)
 

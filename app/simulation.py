@@ -28,6 +28,8 @@ from skygram.grammars import Grammar, GrammarLike, load_grammar
 __all__ = ["Simulation", "simulate", "variants"]
 
 PLAN_REMARK = "The plan that skygram simulate flew. Another run may replace this file."
+CLEAN = "clean"
+"""The name for no sensor at all."""
 MOST_TRIES = 360
 MOST_DEBRIEFS = 40
 """The runs that `require` may fly, and those of them that it may score."""
@@ -133,7 +135,7 @@ def simulate(
     """
     plugins = tuple(plugins)
     loaded = load_grammar(grammar or library_for(mission, plugins), settings=settings, plugins=plugins)
-    chosen = loaded.registry.sensors.named(sensor) if sensor else None
+    chosen = None if sensor in (None, CLEAN) else loaded.registry.sensors.named(str(sensor))
     flying, sensing = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(2))
     run = _search(mission, loaded, require, flying) if require else _fly(mission, loaded, flying)
     return evolve(run, sensed=sense(run.recording, chosen, run.grammar.tables.parameters, sensing)) if chosen else run

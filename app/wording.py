@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import timedelta
 from itertools import takewhile
 
+from skygram.engine.clocks import clock
 from skygram.engine.situation import Node, Situation
 
 
@@ -30,12 +30,7 @@ class Wording:
         """Each track's name, with its id where another has the same."""
 
     def clock(self, seconds: float) -> str:
-        """UTC, or with no date the time since the recording began. Plans and `--at` read it back the same way."""
-        if self.epoch:
-            return f"{self.epoch + timedelta(seconds=round(seconds)):%H:%M:%S}"
-        elapsed = round(seconds - self.begin)
-        minutes, second = divmod(abs(elapsed), 60)
-        return f"{'-' * (elapsed < 0)}{minutes // 60:02}:{minutes % 60:02}:{second:02}"
+        return clock(seconds, self.epoch, self.begin)
 
     def span(self, node: Node) -> str:
         return f"{self.clock(node.begin)}\N{EN DASH}{self.clock(node.end)}"

@@ -59,8 +59,12 @@ class Model:
         return [factor for factor in factors if self.holds_throughout(factor)] if partial else factors
 
     def holds_throughout(self, factor: Factor) -> bool:
+        """Whether the beginning of a node tells what the factor needs."""
         features = self.registry.functions["feature"]
-        return all(features[call.function].throughout and not call.of for call in calls(factor.subject))
+        return all(
+            (features[call.function].throughout or call.function.startswith("initial_")) and not call.of
+            for call in calls(factor.subject)
+        )
 
     def is_token(self, symbol: int) -> bool:
         """Whether the symbol is matched against tracks, rather than derived."""

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from datetime import timedelta
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,6 +10,7 @@ from attrs import field, frozen
 
 from skygram.engine.arrays import Bools, Floats, Ints, ranges
 from skygram.engine.clauses import clauses_in_force
+from skygram.engine.clocks import clock
 from skygram.engine.errors import InputError
 from skygram.engine.evaluation import Evaluator, Frame, UndecidableError
 from skygram.engine.expressions import Constant, Name
@@ -146,9 +146,7 @@ class Review:
 
     def clock(self, seconds: float) -> str:
         """A time as a crew would say it: UTC, or the time elapsed if the recording has no date."""
-        if epoch := self.scene.recording.epoch:
-            return f"{epoch + timedelta(seconds=round(seconds)):%H:%M:%S}"
-        return f"+{timedelta(seconds=round(seconds - self.scene.recording.begin))}"
+        return clock(seconds, self.scene.recording.epoch, self.scene.recording.begin)
 
     # Who
 

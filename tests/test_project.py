@@ -45,3 +45,10 @@ def test_the_api_example_runs(tmp_path, monkeypatch):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
     exec(example, {})
     assert (tmp_path / "sortie.html").stat().st_size > 10_000
+
+
+def test_the_version_is_the_projects(cli):
+    assert cli("--version").out.split() == [
+        "skygram",
+        tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"],
+    ]

@@ -17,11 +17,10 @@ from skygram.batches.trials import Trial
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.files import replacing, write_json, write_text
 from skygram.grammars import MISSIONS
-from skygram.simulation import library_for
+from skygram.simulation import CLEAN, library_for
 from skygram.workers import Workers
 
 FORMAT = "skygram.study/1"
-CLEAN = "clean"
 MOST_RUNS = 1_000_000
 MOST_REGIMES = 500
 MOST_LOOKS = 20
@@ -81,7 +80,7 @@ def montecarlo(
         for one in range(seed, seed + runs):
             key = f"{number:03}-{one:06}"
             kept = folder.resolve() / "recordings" / key if keep else None
-            trials[key] = Trial(mission, flown, heard, None if sensor == CLEAN else sensor, one, looks, kept)
+            trials[key] = Trial(mission, flown, heard, sensor, one, looks, kept)
             facts.append({"run": key, "regime": title, "seed": one, "sensor": sensor, "error": None})
             facts[-1] |= {f"set_{name}": value for name, value in given.items()}
     _claim(folder, {"format": FORMAT, "mission": mission, "looks": looks, "keep": keep, "regimes": designs})

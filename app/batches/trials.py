@@ -25,7 +25,7 @@ class Trial:
     flown: Recipe
     heard: Recipe
     """The grammar that recognises it: the same, with any rivals."""
-    sensor: str | None
+    sensor: str
     seed: int
     looks: int
     keep: Path | None

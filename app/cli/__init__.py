@@ -5,6 +5,7 @@ import gc
 import sys
 import warnings
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -25,6 +26,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
+    app.callback()(_global_options)
     for module in _MODULES:
         commands = import_module(f"{__name__}.{module}").commands
         for command in commands.registered_commands:
@@ -32,6 +34,20 @@ def build() -> typer.Typer:
             command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
         app.add_typer(commands)
     return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"skygram {version('skygram')}")
+        raise typer.Exit
+
+
+def _global_options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """The callback has done all that there is to do."""
 
 
 def main(arguments: list[str] | None = None) -> None:

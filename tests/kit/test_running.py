@@ -1,10 +1,11 @@
 """Properties, shrinking and replay, through the command, the strategies and pytest."""
 
+import re
 import shlex
 
 import pytest
 from hypothesis import Phase, find, given, settings
-from kit.manual import blocks, page
+from kit.manual import blocks, page, run_pytest
 
 from skygram import check, load_grammar, read
 from skygram.testing import Case, Suite, cases, recordings, situations
@@ -143,19 +144,21 @@ def test_a_law_that_is_waived_or_does_not_apply_is_skipped(cli, drill):
     assert (result.status, result.out.count("skipped")) == (0, 2)
 
 
-def test_pytest_collects_grammars_and_prints_the_replay(pytester, drill):
+def test_pytest_collects_grammars_and_prints_the_replay(tmp_path):
     properties = "property high { never altitude < 3000 ft }  property fast { eventually speed > 100 kt }"
-    pytester.makefile(".sky", checked=DRILL % properties, ignored="# no property here\n" + DRILL % "")
-    result = pytester.runpytest_inprocess("--sky-examples", "8", "-k", "high or fast or terminates")
-    result.assert_outcomes(passed=2, failed=1, deselected=6)
-    result.stdout.fnmatch_lines(["*high?drill?*", "*Replay: skygram test *checked.sky --only high --replay drill:*"])
+    (tmp_path / "checked.sky").write_text(DRILL % properties)
+    (tmp_path / "ignored.sky").write_text("# no property here\n" + DRILL % "")
+    _, printed = run_pytest(tmp_path, "--sky-examples", "8", "-k", "high or fast or terminates")
+    assert "1 failed, 2 passed, 6 deselected" in printed
+    assert "high[drill]" in printed
+    assert re.search(r"Replay: skygram test \S*checked.sky --only high --replay drill:", printed)
 
 
-def test_pytest_reports_a_grammar_that_does_not_compile(pytester):
-    pytester.makefile(".sky", test_slip="import air\ntactic t { strait }")
-    result = pytester.runpytest_inprocess()
-    result.assert_outcomes(errors=1)
-    result.stdout.fnmatch_lines(["*test_slip.sky:2:12:*"])
+def test_pytest_reports_a_grammar_that_does_not_compile(tmp_path):
+    (tmp_path / "test_slip.sky").write_text("import air\ntactic t { strait }")
+    _, printed = run_pytest(tmp_path)
+    assert "1 error" in printed
+    assert "test_slip.sky:2:12:" in printed
 
 
 def test_the_examples_of_the_reference_work(tmp_path):

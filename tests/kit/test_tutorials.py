@@ -8,7 +8,7 @@ import re
 import shlex
 
 import pytest
-from kit.manual import ROOT, blocks, page
+from kit.manual import ROOT, blocks, page, run_pytest
 
 NEEDS = {"tutorial-testing.md": ["tutorial-grammar.md"]}
 REPLAY = r"--replay \S+"
@@ -30,19 +30,21 @@ def test_there_is_a_tutorial_for_each_use():
 
 
 @pytest.mark.parametrize("tutorial", TUTORIALS)
-def test_a_tutorial_works_as_written(tutorial, cli, pytester, capsys):
+def test_a_tutorial_works_as_written(tutorial, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def run(program, *arguments):
         if program == "pytest":
-            return pytester.inline_run(*arguments, "--color=no").ret, capsys.readouterr().out
+            return run_pytest(tmp_path, *arguments)
         result = cli(*arguments)
         return result.status, result.out + result.err * (result.status == 2)
 
     printed = ""
     for earlier in NEEDS.get(tutorial, ()):
         for _, text in blocks(page(earlier)):
-            write_listing(text, pytester.path)
+            write_listing(text, tmp_path)
     for language, text in blocks(page(tutorial)):
-        write_listing(text, pytester.path)
+        write_listing(text, tmp_path)
         for step in text.split("$ ")[1:] if language == "console" else ():
             command, _, shown = step.partition("\n")
             if "--replay" in command:

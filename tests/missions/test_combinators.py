@@ -75,3 +75,24 @@ def test_a_modifier_is_neither_flown_nor_parsed_without(combinator, tmp_path):
     reduced = load_grammar(copy_of(mission, tmp_path, without=combinator))
     assert not any(modified(simulate(mission, reduced, seed=seed).truth) for seed in SEEDS)
     assert not modified(parse(run.recording, reduced))
+
+
+def test_a_users_composition_gives_a_new_derivation_in_both_directions(tmp_path):
+    """`jink` and `run` combine only by composition, so without it the team can fly nothing but `dawdle`."""
+    text = """
+    import air
+    category Start, Middle, Finish
+    tactic jink : Start/Middle { turn(turned: 70 deg) then straight(duration: 50 s) then turn(turned: 140 deg) }
+    tactic run : Middle/Finish { climb(climb: 6000 ft) then accelerate(final_speed: 620 kt) }
+    tactic dawdle : Start/Finish { weight 0.01  straight(duration: 5 min) }
+    mission drill { team pair : 2 fighter flies Start/Finish }
+    """
+    (tmp_path / "plain.sky").write_text(text)
+    (tmp_path / "composed.sky").write_text(text + "combinator sequence >B { X/Y, Y/Z => X/Z }")
+    plain, composed = load_grammar(tmp_path / "plain.sky"), load_grammar(tmp_path / "composed.sky")
+    assert not any(simulate("drill", plain, seed=seed).truth.root.find("jink") for seed in SEEDS)
+    run = simulate("drill", composed)
+    for situation in (run.truth, parse(run.recording, composed)):
+        (team,) = situation.root.find("team")
+        assert ([stage.name for stage in team.children], team.derivation.combinator) == (["jink", "run"], ">B")
+    assert not parse(run.recording, plain).root.find("jink")

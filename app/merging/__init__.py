@@ -9,10 +9,10 @@ from attrs import evolve
 from scipy.spatial import KDTree
 
 from skygram.engine.errors import InputError
-from skygram.engine.merging.fusing import fuse
-from skygram.engine.merging.matching import clock_lag, coinciding, continuing, diverging
-from skygram.engine.merging.views import View, views_of
 from skygram.engine.recording import Recording
+from skygram.merging.fusing import fuse
+from skygram.merging.matching import clock_lag, coinciding, continuing, diverging
+from skygram.merging.views import View, views_of
 
 __all__ = ["merge"]
 

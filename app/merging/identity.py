@@ -3,8 +3,8 @@
 from collections import defaultdict
 from enum import IntEnum
 
-from skygram.engine.merging.views import View
 from skygram.engine.recording import Track
+from skygram.merging.views import View
 
 _NAMES = ("ICAO24", "Registration", "CallSign", "Pilot")
 

@@ -8,8 +8,8 @@ from collections import defaultdict
 import numpy as np
 
 from skygram.engine.arrays import Floats
-from skygram.engine.merging.identity import Identity, identity_of, namesakes
-from skygram.engine.merging.views import PROBES, SLACK, Sky, View
+from skygram.merging.identity import Identity, identity_of, namesakes
+from skygram.merging.views import PROBES, SLACK, Sky, View
 
 _SCATTER = 400.0
 """Metres. The median distance between two views of an object, noise included."""
