@@ -84,7 +84,7 @@ class _Outline:
             title += f": {self.who(node.assets)}"
         if node.task:
             title += f", to {node.task}"
-        if node.confidence < 0.95:
+        if node.confidence < 0.9:
             title += f" ({node.confidence:.0%})"
         yield f"  {self.clock(node.begin)}-{self.clock(node.end)}  {'  ' * depth}{title}"
         yield from self._nodes(node.children, node, depth + 1)
@@ -111,8 +111,8 @@ class _Outline:
 
 
 def _claims(tree: Tree) -> dict[object, Node]:
-    """The nodes that carry some doubt, from the top down."""
-    doubtful = (node for node in tree.root.walk() if node.confidence < 1)
+    """The nodes that evidence speaks for, from the top down."""
+    doubtful = (node for node in tree.root.walk() if node.factors or node.label)
     return {(node.name, node.assets, node.begin): node for node in doubtful}
 
 

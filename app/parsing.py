@@ -82,7 +82,8 @@ def analyse(
         recorded, tables.parameters, registry, plan.resolve(recorded) if isinstance(plan, PlanFile) else plan
     )
     found = extract(Model(scene, tables, registry), most=trees, beam=beam)
-    portfolio = (assemble(scene, tables, registry, one.account, one.probability, one.cost) for one in found.readings)
+    blur = tables.parameters["boundary_blur"]
+    portfolio = (assemble(scene, tables, registry, r.account, r.probability, r.cost, blur) for r in found.readings)
     return Analysis(loaded, scene, situation_of(scene, tables, portfolio), found)
 
 

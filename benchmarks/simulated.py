@@ -1,17 +1,17 @@
 """Recognition on fresh simulated scenes, beside the no-grammar baseline.
 
-Usage: python benchmarks/simulated.py [scenes] [airliners] [raids] [prediction] [--runs N] [--seed N]
+Usage: python benchmarks/simulated.py [scenes] [confidence] [airliners] [raids] [prediction] [--runs N] [--seed N]
 """
 
 import argparse
 from collections import defaultdict
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from attrs import evolve
 from baseline import formation_pairs
 
-from skygram.engine.measures import Agreement, agreement, compare, timeline
+from skygram.engine.measures import Agreement, agreement, compare, match_nodes, structure, timeline
 from skygram.engine.recording import Recording, Track
 from skygram.engine.sensing import sense
 from skygram.engine.units import UNITS
@@ -27,7 +27,7 @@ def scenes(seeds):
     """As on flown/radar, 45 s round a join or a split and 90 s round an orbit's end are left out."""
     sky, air = load_grammar(Path(__file__).with_name("scenes.sky")), load_grammar()
     for sensor in (None, "radar"):
-        totals, verdicts = defaultdict(Agreement), []
+        totals = defaultdict(Agreement)
         for seed in seeds:
             run = simulate("sky", sky, seed=seed, sensor=sensor)
             found = analyse(run.recording, air, trees=1)
@@ -37,19 +37,21 @@ def scenes(seeds):
             for distance in (3500.0, 6500.0):
                 guess, true = formation_pairs(found.scene.tracks, distance), timeline(run.truth, "formation", 2)
                 totals[f"baseline formations at {distance / 1000} km"] += agreement(guess, true, 45, fixed)
-            verdicts += confidences(found.situation, run.truth)
         for name, total in totals.items():
             print(f"{sensor or 'clean'}: {name} F1 {total.f1:.4f} ({total.precision:.4f}, {total.recall:.4f})")
+
+
+def confidence(seeds):
+    """Every stage and object of the seven missions, which is right if `compare` matches it with a true one."""
+    grammars = {mission: load_grammar(mission) for mission in MISSIONS}
+    for sensor in (None, "radar"):
+        verdicts = []
+        for seed, mission in zip(range(seeds[0], seeds[0] + 4 * len(seeds)), cycle(MISSIONS), strict=False):
+            run = simulate(mission, grammars[mission], seed=seed, sensor=sensor)
+            found = parse(run.recording, run.grammar, trees=1)
+            matched = match_nodes(found, run.truth)
+            verdicts += [(node.confidence, node in matched) for node in structure(found)]
         print(f"{sensor or 'clean'}: calibration error {calibration(verdicts):.3f} over {len(verdicts)} nodes")
-
-
-def confidences(found, truth):
-    """A formation or an orbit is right if the truth has the same for most of its seconds."""
-    for name, size in (("formation", 2), ("orbit", 1)):
-        true = timeline(truth, name, size)
-        for node in found.root.find(name):
-            alone = evolve(found, trees=(evolve(found.trees[0], root=evolve(node, children=())),))
-            yield node.confidence, agreement(timeline(alone, name, size), true).precision > 0.5
 
 
 def calibration(verdicts):
@@ -119,7 +121,7 @@ def prediction(seeds):
 
 
 if __name__ == "__main__":
-    studies = {study.__name__: study for study in (scenes, airliners, raids, prediction)}
+    studies = {study.__name__: study for study in (scenes, confidence, airliners, raids, prediction)}
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("studies", nargs="*", default=list(studies))
     options.add_argument("--runs", type=int, default=20)

@@ -13,6 +13,8 @@ _RANGES = {
     **dict.fromkeys(("longest_lap", "lap_miss", "shortest_node", "mission_fit", "activity_gain"), (0.0, 1e9)),
     "activity_patience": (_TINY, math.inf),
     "place_size": (_TINY, math.inf),
+    "boundary_blur": (0.0, 1e3),
+    "boundary_slip": (0.0, 1.0),
     "segment_cost": (0.1, 1e9),
     "mission_cost": (-1e9, 1e9),
     "beam": (0.0, math.inf),

@@ -25,10 +25,19 @@ Unit = tuple[int, ...]
 
 
 def assemble(
-    scene: Scene, tables: RuleTables, registry: Registry, account: Account, probability: float = 1.0, cost: float = 0.0
+    scene: Scene,
+    tables: RuleTables,
+    registry: Registry,
+    account: Account,
+    probability: float = 1.0,
+    cost: float = 0.0,
+    blur: float = 0.0,
 ) -> Tree:
-    """The tree of an account, whether the parser found it or the generator flew it."""
-    root = _Forces(scene, tables, registry, account).root()
+    """The tree of an account, whether the parser found it or the generator flew it.
+
+    `blur` is how many reports a boundary may be out by. It is 0 for the truth.
+    """
+    root = _Forces(scene, tables, registry, account, blur).root()
     mission = tables.symbols[account.mission.symbol].name if account.mission else None
     places = {}
     for name, (x, y) in account.places.items():
@@ -46,9 +55,9 @@ def situation_of(scene: Scene, tables: RuleTables, trees: Iterable[Tree]) -> Sit
 class _Forces:
     """The top of a tree: a force for each side, with its part in the mission and its other operations."""
 
-    def __init__(self, scene: Scene, tables: RuleTables, registry: Registry, account: Account) -> None:
+    def __init__(self, scene: Scene, tables: RuleTables, registry: Registry, account: Account, blur: float) -> None:
         self.tables, self.layers = tables, Layers(scene.tracks, tables, account)
-        self.nodes = NodeMaker(Summaries(scene, tables, account))
+        self.nodes = NodeMaker(Summaries(scene, tables, account), blur)
         company = company_of(scene.tracks, self.layers.formations)
         self.objects = Objects(Model(scene, tables, registry, company, places=account.places), self.layers, self.nodes)
         self.stages = Stages(self.objects, account.mission) if account.mission else None

@@ -1,5 +1,6 @@
 """Making nodes: their ids, parents, continuity links and state."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Literal
 
@@ -12,8 +13,8 @@ from skygram.engine.trees.summaries import Summaries
 class NodeMaker:
     """Numbers nodes from the top down. Ask for each mover's nodes in time order."""
 
-    def __init__(self, summaries: Summaries) -> None:
-        self.summaries = summaries
+    def __init__(self, summaries: Summaries, blur: float) -> None:
+        self.summaries, self.blur = summaries, blur
         self._count = 0
         self._above: list[tuple[str, Literal["offensive", "defensive"] | None]] = []
         self._latest: dict[tuple[Hashable, int], str] = {}
@@ -62,7 +63,7 @@ class NodeMaker:
             role=symbol.team.role if symbol and symbol.team else None,
             side=side if parent else None,
             stores=summaries.stores(piece.movers, piece.begin, piece.end) if kind == "object" else (),
-            confidence=round(confidence, 4),
+            confidence=round(confidence * (1.0 if thread is None else self._sharpness(piece)), 4),
             factors=tuple(factors),
         )
 
@@ -70,6 +71,14 @@ class NodeMaker:
         assets, kinematics = self.summaries.assets((mover,)), self.summaries.kinematics(mover, begin, end)
         times, parent = (round(begin, 6), round(end, 6)), self._above[-1][0]
         return Node(self._next_id(), "segment", name, "Segment", assets, *times, kinematics=kinematics, parent=parent)
+
+    def _sharpness(self, piece: Piece) -> float:
+        """A node that lasts only a few reports may be no more than a misplaced boundary, and any may be cut wrongly."""
+        if not (self.blur and piece.movers):
+            return 1.0
+        period = self.summaries.tracks.movers[piece.movers[0]].period
+        slip = self.summaries.scene.parameters["boundary_slip"]
+        return (slip - 1) * math.expm1(-(piece.end - piece.begin) / (self.blur * period))
 
     def _next_id(self) -> str:
         self._count += 1

@@ -103,7 +103,14 @@ def test_a_very_long_orbit_has_a_shallow_derivation(air):
 
 def test_a_doubtful_reading_has_its_rival_in_the_portfolio(air):
     lumpy = path([(200, 0), (20, 100), (18, 0), (25, 140), (18, 0), (20, 120), (200, 0)])
-    best, rival, *_ = parse(sky(a=lumpy), air).trees
+    best, rival, *_ = parse(sky(a=lumpy), air, settings={"boundary_slip": 0}).trees
     assert bool(best.root.find("orbit")) != bool(rival.root.find("orbit"))
     (orbit,) = best.root.find("orbit") + rival.root.find("orbit")
     assert orbit.confidence == pytest.approx((best if best.root.find("orbit") else rival).probability, abs=0.02)
+
+
+def test_a_node_that_lasts_few_reports_is_less_certain(air):
+    def confidence(every):
+        return parse(sky(a=path([(61, 0)]), every=every), air).root.find("transit")[0].confidence
+
+    assert confidence(every=20) < 0.5 < 0.9 < confidence(every=1) < 1
