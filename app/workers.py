@@ -1,5 +1,6 @@
 """Running jobs in local processes or on a Dask cluster, whatever becomes of the workers."""
 
+import gc
 import signal
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
@@ -49,6 +50,9 @@ def attempt(job: Job) -> Row:
         return {"error": str(error)}
     except Exception as error:
         return {"error": f"{type(error).__name__}: {error}"}
+    finally:
+        # A job leaves cycles that hold large arrays, and the collector counts objects rather than bytes.
+        gc.collect(1)
 
 
 def _in_processes(jobs: Mapping[str, Job], count: int) -> Iterator[tuple[str, Row]]:

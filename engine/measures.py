@@ -121,7 +121,7 @@ def timeline(situation: Situation, name: str, size: int) -> Timeline:
 def agreement(found: Timeline, truth: Timeline, margin: float = 0.0, fixed: Iterable[float] = ()) -> Agreement:
     """Seconds in common. Those within `margin` of a true span's end are left out, unless that end is `fixed`."""
     total, fixed = Agreement(), set(fixed)
-    for key in {*found, *truth}:
+    for key in {**found, **truth}:
         ours, theirs = unite(found.get(key, ())), unite(truth.get(key, ()))
         unsure = unite((time - margin, time + margin) for span in theirs for time in span if time not in fixed)
         times = np.unique([time for span in (*ours, *theirs, *unsure) for time in span])
@@ -162,7 +162,9 @@ def match_nodes(found: Situation, truth: Situation) -> dict[Node, Node]:
     candidates = []
     for node in structure(found):
         for true in dict.fromkeys(true for asset in node.assets for true in holding[node.name, asset]):
-            common = seconds({*node.assets} & {*true.assets}, max(node.begin, true.begin), min(node.end, true.end))
+            common = seconds(
+                sorted({*node.assets} & {*true.assets}), max(node.begin, true.begin), min(node.end, true.end)
+            )
             either = seconds(node.assets, node.begin, node.end) + seconds(true.assets, true.begin, true.end) - common
             if common > either / 2:
                 candidates.append((common / either, node, true))
