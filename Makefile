@@ -33,7 +33,7 @@ bench: .venv/with-test $(addprefix $(PEERS)/,pyacmi bluesky depccg ruptures traf
 	for script in commands reading parsing simulation temporal studies page; do $(BIN)/python benchmarks/$$script.py || exit; done
 
 accuracy: .venv/with-test
-	for script in recordings simulated tracks missions templates 'templates --sensor radar' 'debriefs flown' \
+	for script in recordings simulated tracks missions templates 'templates --sensor radar' 'templates --outside' 'debriefs flown' \
 	  'debriefs simulated' fitting specifications; do \
 	  set -- $$script; name=$$1; shift; $(BIN)/python benchmarks/$$name.py "$$@" || exit; done
 

@@ -6,7 +6,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, closing
-from functools import partial
 from typing import Any, TypeAlias
 
 from attrs import frozen
@@ -62,9 +61,7 @@ def _in_processes(jobs: Mapping[str, Job], count: int) -> Iterator[tuple[str, Ro
     waiting, suspects, deaths = deque(jobs), deque[str](), Counter[str]()
     while waiting or suspects:
         # Idle workers leave by themselves, so none outlives a driver that is killed.
-        # They ignore Ctrl-C, which reaches them too, and leave it to the driver to stop them.
-        deafen = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-        pool = ProcessPoolExecutor(count, timeout=10, env=_ONE_THREAD, initializer=deafen)
+        pool = ProcessPoolExecutor(count, timeout=10, env=_ONE_THREAD, initializer=_prepare)
         try:
             queue, width = (suspects, 1) if suspects else (waiting, 2 * count)
             for key, future in _finishing(pool, jobs, queue, width):
@@ -78,6 +75,12 @@ def _in_processes(jobs: Mapping[str, Job], count: int) -> Iterator[tuple[str, Ro
                     yield key, {"error": "its worker died each time, perhaps for want of memory"}
         finally:
             pool.shutdown(kill_workers=True)
+
+
+def _prepare() -> None:
+    """A worker leaves Ctrl-C, which reaches it too, to the driver. It collects garbage between jobs, not in them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)
 
 
 def _on_cluster(jobs: Mapping[str, Job], address: str) -> Iterator[tuple[str, Row]]:
