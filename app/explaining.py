@@ -8,9 +8,9 @@ from attrs import evolve, frozen
 from skygram.engine.errors import InputError, did_you_mean
 from skygram.engine.explanation import Attempt, attempt
 from skygram.engine.formats import Reading
-from skygram.engine.measures import unite
 from skygram.engine.situation import Evidence, Node, Situation
 from skygram.grammars import GrammarLike
+from skygram.measures import unite
 from skygram.moments import moment
 from skygram.parsing import Analysis, PlanLike, analyse
 from skygram.plans.roles import labels, matches

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from attrs import asdict, evolve
 
+from skygram import measures
 from skygram._documents import read_json
-from skygram.engine import measures
 from skygram.engine.errors import InputError, Location
 from skygram.engine.files import write_json
 from skygram.engine.situation import Situation

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from skygram.engine.arrays import wrap_angle
-from skygram.engine.measures import unite
+from skygram.measures import unite
 
 
 def formation_pairs(tracks, distance, heading=np.pi / 6, height=600.0, gap=30.0, shortest=60.0):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from baseline import formation_pairs
 
-from skygram.engine.measures import Agreement, agreement, timeline, unite
+from skygram.measures import Agreement, agreement, timeline, unite
 from skygram.parsing import analyse
 
 DATA = Path(os.environ["SKYGRAM_DATA"])

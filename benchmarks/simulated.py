@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 from baseline import formation_pairs
 
-from skygram.engine.measures import Agreement, agreement, compare, match_nodes, structure, timeline
 from skygram.engine.recording import Recording, Track
 from skygram.engine.sensing import sense
 from skygram.engine.units import UNITS
 from skygram.grammars import MISSIONS, load_grammar
+from skygram.measures import Agreement, agreement, compare, match_nodes, structure, timeline
 from skygram.parsing import analyse, parse
 from skygram.prediction import predict
 from skygram.simulation import simulate

@@ -13,8 +13,8 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from skygram.engine.measures import Agreement, compare
 from skygram.grammars import MISSIONS, load_grammar
+from skygram.measures import Agreement, compare
 from skygram.parsing import parse
 from skygram.simulation import simulate, variants
 

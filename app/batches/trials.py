@@ -6,10 +6,10 @@ from attrs import frozen
 
 from skygram.batches.recipes import Recipe
 from skygram.debriefing import debrief
-from skygram.engine.measures import compare
 from skygram.engine.situation import Situation
 from skygram.folders import PLAN, TRUTH
 from skygram.grammars import Grammar
+from skygram.measures import compare
 from skygram.moments import until
 from skygram.parsing import parse
 from skygram.simulation import Simulation, simulate

@@ -12,7 +12,6 @@ from skygram.dsl.rewriting import rewritten
 from skygram.engine.errors import InputError, Location, did_you_mean
 from skygram.engine.files import check_outputs, write_text
 from skygram.engine.formats import Reading
-from skygram.engine.measures import on_clock_of
 from skygram.engine.plan import Plan
 from skygram.engine.situation import Situation
 from skygram.engine.tables import RuleTables
@@ -21,6 +20,7 @@ from skygram.fitting.estimates import LEAST_OBSERVATIONS, Estimate, estimate
 from skygram.fitting.tally import Tally
 from skygram.folders import PLAN, TRUTH, companion
 from skygram.grammars import Grammar, GrammarLike, load_grammar
+from skygram.measures import on_clock_of
 from skygram.parsing import PlanLike, analyse
 from skygram.plans import read_plan
 from skygram.recordings import Inputs, read

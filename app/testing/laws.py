@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from skygram.engine.errors import InputError
 from skygram.engine.generator.importance import UnmetError
-from skygram.engine.measures import Agreement, Span, agreement, structure
 from skygram.engine.recording import Recording
 from skygram.engine.situation import Node, Situation
 from skygram.grammars import Grammar
+from skygram.measures import Agreement, Span, agreement, structure
 from skygram.parsing import parse
 from skygram.testing.case import Case
 from skygram.testing.search import activity_costs, mission_costs

@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from skygram.debriefing import debrief
-from skygram.engine.measures import compare
 from skygram.grammars import load_grammar
+from skygram.measures import compare
 from skygram.parsing import parse
 from skygram.simulation import simulate
 

@@ -8,7 +8,7 @@ import pytest
 from attrs import evolve
 from parser.skies import beside, path, racetrack, sky
 
-from skygram.engine.measures import Agreement, agreement, compare, on_clock_of
+from skygram.measures import Agreement, agreement, compare, on_clock_of
 from skygram.moments import freeze
 from skygram.parsing import parse
 from skygram.prediction import predict

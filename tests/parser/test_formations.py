@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from parser.skies import beside, path, sky
 
-from skygram.engine.measures import timeline
 from skygram.grammars import load_grammar
+from skygram.measures import timeline
 from skygram.parsing import parse
 
 LEAD = path([(300, 0), (40, 70), (300, 0)])

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from parser.skies import beside, grammar, path, racetrack, sky
 
-from skygram.engine.measures import timeline
+from skygram.measures import timeline
 from skygram.parsing import parse
 
 IN, OUT = [(200, 0)], [(30, -70), (200, 0)]

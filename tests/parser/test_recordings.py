@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 from attrs import evolve
 
-from skygram.engine.measures import timeline
+from skygram.measures import timeline
 from skygram.parsing import parse
 from skygram.recordings import read
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from parser.skies import beside, grammar, path, racetrack, sky
 
 from skygram.engine.errors import InputError
-from skygram.engine.measures import unite
 from skygram.engine.recording import Recording, Track
 from skygram.engine.trees import from_json, to_json
+from skygram.measures import unite
 from skygram.parsing import parse
 from skygram.simulation import simulate
 
